@@ -1,0 +1,34 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# With no build type: optimised, with assertions.
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2)
+endif()
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(REINS_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Parsing library headers is most of the build, so each folder is compiled as one unit.
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
+
+# The build tree is laid out like an installation, so the program finds its files in one way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(REINS_PLUGIN_DIRECTORY ${PROJECT_BINARY_DIR}/lib/reins)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/reins)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/config ${PROJECT_BINARY_DIR}/share/reins/config SYMBOLIC)
+
+find_package(Boost 1.81 REQUIRED COMPONENTS json filesystem)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)

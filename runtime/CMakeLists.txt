@@ -1,0 +1,17 @@
+find_package(tomlplusplus REQUIRED)
+find_package(fastcdr REQUIRED)
+find_library(CAF_CORE caf_core REQUIRED)
+
+add_library(reins_runtime SHARED)
+reins_sources(reins_runtime ${CMAKE_CURRENT_SOURCE_DIR})
+reins_export_headers(reins_runtime)
+target_compile_options(reins_runtime PRIVATE -fno-semantic-interposition)
+target_link_libraries(reins_runtime
+  PUBLIC Boost::json fmt::fmt Threads::Threads
+  PRIVATE
+    ${CAF_CORE}
+    ${CMAKE_DL_LIBS}
+    Boost::filesystem
+    fastcdr
+    spdlog::spdlog
+    tomlplusplus::tomlplusplus)

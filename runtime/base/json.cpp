@@ -1,0 +1,56 @@
+#include <cmath>
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <fmt/format.h>
+
+#include <reins/runtime/base/json.hpp>
+
+namespace reins {
+namespace {
+
+// Boost 1.81 writes 1.25 as 1.25E0, and NaN as NaN.
+void append_text(std::string& text, const Json& json) {
+  const char* separator = "";
+  if (const auto* object = json.if_object()) {
+    text += '{';
+    for (const auto& member : *object) {
+      text.append(std::exchange(separator, ",")).append(boost::json::serialize(member.key())).append(":");
+      append_text(text, member.value());
+    }
+    text += '}';
+  } else if (const auto* array = json.if_array()) {
+    text += '[';
+    for (const auto& element : *array) {
+      append_text(text.append(std::exchange(separator, ",")), element);
+    }
+    text += ']';
+  } else if (const auto* number = json.if_double()) {
+    text += std::isfinite(*number) ? fmt::format("{}", *number) : "null";
+  } else {
+    text += boost::json::serialize(json);
+  }
+}
+
+}  // namespace
+
+std::string to_text(const Json& json) {
+  std::string text;
+  append_text(text, json);
+  return text;
+}
+
+namespace json_detail {
+void set(Json& json, std::nullptr_t value) { json = value; }
+void set(Json& json, bool value) { json = value; }
+void set(Json& json, double value) { json = value; }
+void set(Json& json, std::int64_t value) { json = value; }
+void set(Json& json, std::uint64_t value) { json = value; }
+void set(Json& json, std::string_view value) { json = value; }
+void make_object(Json& json) { json.emplace_object(); }
+void make_array(Json& json) { json.emplace_array(); }
+Json& member(Json& object, std::string_view name) { return object.as_object()[name]; }
+Json& append(Json& array) { return array.as_array().emplace_back(nullptr); }
+}  // namespace json_detail
+
+}  // namespace reins

@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include <reins/runtime/base/error.hpp>
+#include <reins/runtime/base/paths.hpp>
+#include <reins/runtime/base/text.hpp>
+#include <reins/runtime/config/config.hpp>
+#include <reins/runtime/config/node.hpp>
+
+namespace reins {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_file_bytes = std::size_t{1} << 20;
+constexpr std::size_t max_extends = 16;
+constexpr std::ptrdiff_t max_key_parts = 32;
+
+fs::path locate(const std::string& name, const fs::path& folder) {
+  if (name.ends_with(".toml") || name.find('/') != std::string::npos) {
+    return folder / name;
+  }
+  std::vector<std::string> shipped;
+  for (const auto& entry : fs::directory_iterator(shipped_config_folder())) {
+    if (entry.path().extension() != ".toml") {
+      continue;
+    }
+    if (entry.path().stem() == name) {
+      return entry.path();
+    }
+    shipped.push_back(entry.path().stem());
+  }
+  if (fs::is_regular_file(folder / name)) {
+    return folder / name;
+  }
+  std::sort(shipped.begin(), shipped.end());
+  throw BadInput(
+      fmt::format("'{}' is neither a file nor a shipped configuration ({})", name, fmt::join(shipped, ", ")));
+}
+
+ConfigNode read_toml(const fs::path& file) {
+  const std::string text = read_file(file, max_file_bytes);
+  return parse_toml(text, file.string(), fs::absolute(file).parent_path());
+}
+
+ConfigNode read_extended(const fs::path& file, std::vector<fs::path> chain) {
+  ConfigNode node = read_toml(file);
+  ConfigNode* extends = node.find("extends");
+  if (extends == nullptr) {
+    return node;
+  }
+  if (!extends->scalar.is_string()) {
+    throw BadInput(fmt::format("{}: extends: expected one name or path in quotes", extends->origin));
+  }
+  extends->read = true;
+  chain.push_back(fs::weakly_canonical(file));
+  ConfigNode base;
+  try {
+    const fs::path parent = locate(extends->scalar.as_string().c_str(), file.parent_path());
+    if (std::ranges::count(chain, fs::weakly_canonical(parent)) > 0) {
+      throw BadInput(fmt::format("a cycle leads back to {}", parent.string()));
+    }
+    if (chain.size() > max_extends) {
+      throw BadInput(fmt::format("more than {} files in a row", max_extends));
+    }
+    base = read_extended(parent, chain);
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("{}: extends: {}", extends->origin, error.what()));
+  }
+  base.origin = node.origin;
+  base.overlay(std::move(node));
+  return base;
+}
+
+// A root table that holds `value` under the dotted `key`.
+ConfigNode nest(std::string key, ConfigNode value) {
+  if (std::ranges::count(key, '.') > max_key_parts) {
+    throw BadInput(fmt::format("{}: a key has at most {} parts", value.origin, max_key_parts));
+  }
+  const std::size_t dot = key.rfind('.');
+  value.key = key.substr(dot + 1);
+  ConfigNode parent{.origin = value.origin, .folder = value.folder};
+  parent.children.push_back(std::move(value));
+  return dot == std::string::npos ? parent : nest(key.erase(dot), std::move(parent));
+}
+
+std::string trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  return first == std::string::npos ? ""
+                                    : std::string(text.substr(first, text.find_last_not_of(' ') + 1 - first));
+}
+
+}  // namespace
+
+std::unique_ptr<Config> Config::load(const std::string& name, const fs::path& folder) {
+  const fs::path file = locate(name, folder);
+  return std::make_unique<Config>(read_extended(file, {}), file);
+}
+
+std::unique_ptr<Config> Config::parse(std::string_view text, const std::string& source,
+                                      const fs::path& folder) {
+  return std::make_unique<Config>(parse_toml(text, source, folder), folder / source);
+}
+
+std::unique_ptr<Config> Config::read(const fs::path& file) {
+  return std::make_unique<Config>(read_toml(file), file);
+}
+
+Config::Config(ConfigNode root, fs::path file)
+    : root_(std::make_unique<ConfigNode>(std::move(root))), file_(std::move(file)) {}
+
+Config::~Config() = default;
+
+void Config::set(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw BadInput(fmt::format("--set {}: expected KEY=VALUE", assignment));
+  }
+  const std::string text = trimmed(assignment.substr(equals + 1));
+  ConfigNode value{.kind = ConfigNode::Kind::scalar, .origin = "--set", .folder = fs::current_path()};
+  try {
+    value = ConfigNode(parse_toml("value = " + text, value.origin, value.folder, false).children.front());
+  } catch (const BadInput&) {
+    value.scalar = text;  // Shells eat quotes, so a word needs none.
+  }
+  root_->overlay(nest(trimmed(assignment.substr(0, equals)), std::move(value)));
+}
+
+void Config::set(const Settings& overrides) {
+  if (overrides.node_ != nullptr) {
+    for (const ConfigNode& child : overrides.node_->children) {
+      root_->overlay(nest(child.key, child));
+    }
+    overrides.ignore();
+  }
+}
+
+Settings Config::root() { return {*this, root_.get(), ""}; }
+
+void Config::finish() {
+  refuse_unread(*root_, "");
+  finished_ = true;
+}
+
+void Config::declare(Parameter parameter) {
+  if (finished_) {
+    return;
+  }
+  // Actors that share a setting each declare it; the elements of a long array declare thousands.
+  const auto recent = parameters_.end() - std::min<std::ptrdiff_t>(std::ssize(parameters_), 1000);
+  if (std::ranges::find(recent, parameters_.end(), parameter.key, &Parameter::key) == parameters_.end()) {
+    parameters_.push_back(std::move(parameter));
+  }
+}
+
+void Config::refuse_unread(const ConfigNode& node, const std::string& path) const {
+  std::size_t index = 0;
+  for (const ConfigNode& child : node.children) {
+    const std::string key = node.kind == ConfigNode::Kind::array
+                                ? fmt::format("{}[{}]", path, ++index)
+                                : path + (path.empty() ? "" : ".") + child.key;
+    refuse_unread(child, key);
+    if (!child.read) {
+      std::vector<std::string> valid;
+      for (const Parameter& parameter : parameters_) {
+        valid.push_back(parameter.key);
+      }
+      throw BadInput(fmt::format("{}: unknown key '{}'{}", child.origin, key, did_you_mean(key, valid)));
+    }
+  }
+}
+
+}  // namespace reins

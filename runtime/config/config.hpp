@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <reins/runtime/config/settings.hpp>
+
+namespace reins {
+
+/// A setting as its reader declared it. Values are JSON text, which TOML reads too.
+struct Parameter {
+  std::string key;
+  std::string value;
+  std::string fallback;
+  std::string accepts;
+  std::string help;
+};
+BOOST_DESCRIBE_STRUCT(Parameter, (), (key, value, fallback, accepts, help))
+
+/// A TOML document with whatever it extends and whatever overrides it. Every error is a BadInput.
+class Config {
+ public:
+  /// A path relative to `folder`, or a shipped name; follows `extends`.
+  static std::unique_ptr<Config> load(const std::string& name, const std::filesystem::path& folder = {});
+  /// A single document, which `source` names in errors.
+  static std::unique_ptr<Config> parse(std::string_view text, const std::string& source,
+                                       const std::filesystem::path& folder = {});
+  /// A single file.
+  static std::unique_ptr<Config> read(const std::filesystem::path& file);
+
+  Config(ConfigNode root, std::filesystem::path file);
+  ~Config();
+
+  /// Applies KEY=VALUE. VALUE is TOML, or else a bare string.
+  void set(std::string_view assignment);
+  /// Applies a table of another document, whose keys may be dotted names in quotes.
+  void set(const Settings& overrides);
+
+  Settings root();
+  const std::filesystem::path& file() const { return file_; }
+
+  /// Refuses any key that nothing has read. Afterwards nothing changes, so any thread may read settings.
+  void finish();
+  const std::vector<Parameter>& parameters() const { return parameters_; }
+
+ private:
+  friend class Settings;
+  void declare(Parameter parameter);
+  void refuse_unread(const ConfigNode& node, const std::string& path) const;
+
+  std::unique_ptr<ConfigNode> root_;
+  std::filesystem::path file_;
+  std::vector<Parameter> parameters_;
+  bool finished_ = false;
+};
+
+}  // namespace reins

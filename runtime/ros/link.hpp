@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/base/event.hpp>
+#include <reins/runtime/base/text.hpp>
+
+namespace reins::ros {
+
+struct Qos {
+  bool reliable = true;
+  bool transient_local = false;
+  int depth = 10;
+};
+
+/// One end of a topic or a service.
+struct Endpoint {
+  std::string name;  ///< Absolute: "/cmd_vel".
+  /// "geometry_msgs/msg/Twist" or "std_srvs/srv/SetBool". A subscription's may be one that the registry
+  /// lacks, or empty, to take whatever type is published.
+  std::string type;
+  Qos qos;
+};
+
+/// A topic as other nodes use it.
+struct GraphTopic {
+  std::string name;
+  std::string type;
+  int publishers = 0;
+  int subscribers = 0;
+};
+BOOST_DESCRIBE_STRUCT(GraphTopic, (), (name, type, publishers, subscribers))
+
+/// Carries CDR bodies, header included, to and from a ROS graph as one node. It only moves bytes.
+/// Declare every endpoint, then open. Callbacks come on the link's own threads and do not block; destroying
+/// the link ends them.
+class Link {
+ public:
+  using Handle = std::size_t;
+  using CallId = std::uint64_t;
+  using OnMessage = std::function<void(std::span<const std::uint8_t> cdr)>;
+  using OnCall = std::function<void(CallId call, std::span<const std::uint8_t> cdr)>;
+  /// `name` is "type_mismatch", "qos_mismatch", "second_publisher" or the link's own; `topic` may be empty.
+  using OnReport = std::function<void(Severity severity, const std::string& name, const std::string& topic,
+                                      const std::string& text)>;
+
+  virtual ~Link() = default;
+
+  /// If `exclusive`, another node that publishes the topic is reported.
+  virtual Handle advertise(const Endpoint& endpoint, bool exclusive) = 0;
+  /// A topic may be subscribed to under several types. The link's own publications are not delivered.
+  virtual void subscribe(const Endpoint& endpoint, OnMessage on_message) = 0;
+  virtual void serve(const Endpoint& endpoint, OnCall on_call) = 0;
+
+  /// Joins the graph. Throws if it cannot, saying why.
+  virtual void open(OnReport on_report) = 0;
+
+  /// Neither waits for a peer. They are called from one thread at a time.
+  virtual void publish(Handle publisher, std::span<const std::uint8_t> cdr) = 0;
+  virtual void reply(CallId call, std::span<const std::uint8_t> cdr) = 0;
+
+  /// What other nodes publish and subscribe to. Any thread may ask.
+  virtual std::vector<GraphTopic> graph() const = 0;
+};
+
+}  // namespace reins::ros

@@ -1,0 +1,89 @@
+#include "process.hpp"
+
+#include <csignal>
+#include <thread>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <reins/runtime/base/text.hpp>
+
+namespace reins::test {
+namespace {
+constexpr std::size_t max_output_bytes = std::size_t{1} << 28;
+}
+
+bool eventually(const std::function<bool()>& condition, Duration limit) {
+  const auto end = std::chrono::steady_clock::now() + limit;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > end) {
+      return false;
+    }
+    std::this_thread::sleep_for(10ms);
+  }
+  return true;
+}
+
+Process::Process(std::vector<std::string> arguments) {
+  std::vector<char*> argv;
+  argv.reserve(arguments.size() + 1);
+  for (std::string& argument : arguments) {
+    argv.push_back(argument.data());
+  }
+  argv.push_back(nullptr);
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, scratch_.write("out", "").c_str(), O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, scratch_.write("err", "").c_str(), O_WRONLY, 0);
+  const int error = posix_spawnp(&id_, argv[0], &files, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(), arguments[0]);
+  }
+}
+
+Process::~Process() {
+  if (running()) {
+    signal(SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+}
+
+void Process::signal(int number) const {
+  if (!status_) {
+    kill(id_, number);
+  }
+}
+
+bool Process::running() {
+  int status = 0;
+  if (!status_ && waitpid(id_, &status, WNOHANG) == id_) {
+    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  }
+  return !status_;
+}
+
+int Process::wait(Duration limit) {
+  eventually([this] { return !running(); }, limit);
+  return status_.value_or(-1);
+}
+
+std::string Process::out() const { return read_file(scratch_.path() / "out", max_output_bytes); }
+std::string Process::err() const { return read_file(scratch_.path() / "err", max_output_bytes); }
+
+bool Process::says(const std::string& text) const {
+  return eventually([&] { return (out() + err()).find(text) != std::string::npos; });
+}
+
+Outcome run_reins(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), reins_program);
+  Process process(std::move(arguments));
+  const int status = process.wait();
+  return {status, process.out(), process.err()};
+}
+
+}  // namespace reins::test

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Installs what is missing and builds. Sourced by the scripts beside this folder.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$root/build
+
+# Installs the missing packages of the named lists (tools/lib/packages-NAME.txt).
+install_packages() {
+  local list package missing=() as_root=()
+  for list in "$@"; do
+    while read -r package; do
+      [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done <"$root/tools/lib/packages-$list.txt"
+  done
+  ((${#missing[@]})) || return 0
+
+  if ! grep -qx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+    echo "This is not Debian 12, so nothing is installed for you. If the build fails, install your" \
+      "system's equivalents of: ${missing[*]}"
+    return 0
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null
+}
+
+# Configures with the given CMake options, and builds.
+build_reins() {
+  if (($#)) || [[ ! -f $build/build.ninja ]]; then
+    cmake -S "$root" -B "$build" -G Ninja --log-level=NOTICE "$@"
+  fi
+  cmake --build "$build" --parallel "$(nproc)"
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include <CLI/App.hpp>
+
+namespace reins::cli {
+
+/// Exit statuses. A BadInput that leaves a verb gives `bad_input`, any other exception `failed`.
+inline constexpr int success = 0;
+inline constexpr int failed = 1;
+inline constexpr int bad_input = 2;
+
+/// Makes `action` what `command` does; its result is the exit status.
+void on_run(CLI::App& command, std::function<int()> action);
+
+// Each verb has a file of its own.
+
+}  // namespace reins::cli
