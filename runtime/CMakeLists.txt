@@ -1,5 +1,6 @@
 find_package(tomlplusplus REQUIRED)
 find_package(fastcdr REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_library(CAF_CORE caf_core REQUIRED)
 
 add_library(reins_runtime SHARED)
@@ -13,5 +14,6 @@ target_link_libraries(reins_runtime
     ${CMAKE_DL_LIBS}
     Boost::filesystem
     fastcdr
+    OpenSSL::Crypto
     spdlog::spdlog
     tomlplusplus::tomlplusplus)

@@ -24,6 +24,8 @@ struct Endpoint {
   /// lacks, or empty, to take whatever type is published.
   std::string type;
   Qos qos;
+  /// `type_of<T>().hash`. It may be left empty for a shipped type; Zenoh needs it to send any other.
+  std::string hash;
 };
 
 /// A topic as other nodes use it.
