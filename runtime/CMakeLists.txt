@@ -1,6 +1,7 @@
 find_package(tomlplusplus REQUIRED)
 find_package(fastcdr REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(yaml-cpp REQUIRED)
 find_library(CAF_CORE caf_core REQUIRED)
 
 add_library(reins_runtime SHARED)
@@ -16,4 +17,5 @@ target_link_libraries(reins_runtime
     fastcdr
     OpenSSL::Crypto
     spdlog::spdlog
-    tomlplusplus::tomlplusplus)
+    tomlplusplus::tomlplusplus
+    yaml-cpp)

@@ -1,10 +1,12 @@
 #include <algorithm>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/text.hpp>
+#include <reins/runtime/can/cantastic.hpp>
 #include <reins/runtime/can/database.hpp>
 #include <reins/runtime/can/dbc.hpp>
 
@@ -115,9 +117,14 @@ const FrameLayout& Database::frame(std::string_view name) const {
   return usable(frames, name, file.string(), "frame");
 }
 
-Database load_database(const std::filesystem::path& file, std::string_view /*bus*/,
-                       const AppFolders& /*apps*/) {
-  return parse_dbc(read_file(file, max_dbc_bytes), file);
+bool is_cantastic(const std::filesystem::path& file) {
+  const std::string extension = file.extension();
+  return boost::iequals(extension, ".yml") || boost::iequals(extension, ".yaml");
+}
+
+Database load_database(const std::filesystem::path& file, std::string_view bus, const AppFolders& apps) {
+  return is_cantastic(file) ? read_cantastic(file, bus, apps)
+                            : parse_dbc(read_file(file, max_dbc_bytes), file);
 }
 
 }  // namespace reins::can

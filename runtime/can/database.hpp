@@ -101,7 +101,11 @@ struct Database {
 /// Folders for a Cantastic file's `@app:` imports, by application.
 using AppFolders = std::map<std::string, std::filesystem::path>;
 
-/// Reads a DBC file, or the network named `bus` of a Cantastic YAML file. Throws BadInput.
+/// Whether the file's name ends in .yml or .yaml. Any other is taken for DBC.
+bool is_cantastic(const std::filesystem::path& file);
+
+/// Reads a DBC file, or the network named `bus` of a Cantastic YAML file; an empty name is its only
+/// network. Throws BadInput.
 Database load_database(const std::filesystem::path& file, std::string_view bus, const AppFolders& apps = {});
 
 }  // namespace reins::can

@@ -1,21 +1,14 @@
-#include <charconv>
-
 #include <fmt/core.h>
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/text.hpp>
 #include <reins/runtime/can/frame.hpp>
+#include <reins/runtime/can/words.hpp>
 
 namespace reins::can {
 namespace {
 
 constexpr unsigned bit_rate_switch_flag = 1;
-
-template <class Number>
-bool read_hex(std::string_view text, Number& number) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, 16);
-  return error == std::errc() && end == text.end();
-}
 
 }  // namespace
 

@@ -20,6 +20,7 @@ int run_command_line(int argc, char** argv) {
   CLI::App app("Reins stands between driving software and a vehicle's CAN bus.", "reins");
   app.set_version_flag("--version", "reins " REINS_VERSION);
   app.require_subcommand(1);
+  add_can(app);
 
   try {
     app.parse(argc, argv);

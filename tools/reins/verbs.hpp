@@ -15,5 +15,6 @@ inline constexpr int bad_input = 2;
 void on_run(CLI::App& command, std::function<int()> action);
 
 // Each verb has a file of its own.
+void add_can(CLI::App& app);
 
 }  // namespace reins::cli

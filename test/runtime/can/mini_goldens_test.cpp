@@ -129,6 +129,38 @@ TEST(MiniFrames, MatchTheGoldens) {
                                {{"analog_pin0_low", 4660 % 256}, {"analog_pin0_high", 4660 >> 8}}}});
 }
 
+TEST(MiniFrames, MatchTheGoldensFromCantasticFiles) {
+  REQUIRE_REAL_DATA(folder, "cantastic");
+  Database database = load_database(folder / "ovcs_mini/can/vms.yml", "ovcs");
+  for (const FrameLayout& layout : load_database(folder / "ovcs_mini/can/vms.yml", "misc").frames) {
+    database.frames.push_back(layout);
+  }
+  expect_both_ways(database, mini_goldens);
+  expect_both_ways(database, short_motion_goldens);
+  expect_both_ways(database, {{"704#0000000041880000", pin_status, {{"analog_pin1_value", 1155}}},
+                              {"704#0000068900000000", pin_status, {{"analog_pin0_value", 4660}}}});
+  const test::Scratch scratch;
+  const auto with_distance = scratch.write(
+      "a.yml",
+      "can_networks: {ovcs: {emitted_frames: ['import!:@project:0x60B_vehicle_motion_with_distance.yml']}}");
+  expect_both_ways(load_database(with_distance, "ovcs", {{"project", folder / "project"}}),
+                   long_motion_goldens);
+
+  const Database dbc = mini_dbc();
+  EXPECT_EQ(dbc.frames.size(), database.frames.size());
+  for (const FrameLayout& layout : database.frames) {
+    EXPECT_EQ(dbc.frame(layout.name).period, layout.period) << layout.name;
+    for (const Signal& signal : layout.signals) {
+      if (!signal.name.starts_with("filler") && !signal.name.ends_with("_value")) {
+        const Signal& ours = dbc.frame(layout.name).signal(signal.name);
+        EXPECT_EQ(std::tie(ours.scale, ours.unit, ours.labels, ours.encoding),
+                  std::tie(signal.scale, signal.unit, signal.labels, signal.encoding))
+            << signal.name;
+      }
+    }
+  }
+}
+
 TEST(MiniFrames, RoundHalfAwayFromZero) {
   const Database database = mini_dbc();
   const FrameLayout& layout = database.frame("ros_velocity_command");

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <reins/runtime/base/error.hpp>
+#include <reins/runtime/can/candump.hpp>
+#include <reins/runtime/can/words.hpp>
+
+namespace reins::can {
+namespace {
+
+[[noreturn]] void refuse_unreadable(const std::string& name) {
+  throw BadInput(fmt::format("cannot read {}: {}", name, std::generic_category().message(errno)));
+}
+
+}  // namespace
+
+LogReader::LogReader(const std::filesystem::path& file)
+    : name_(file == "-" ? "standard input" : file.string()),
+      descriptor_(file == "-" ? dup(STDIN_FILENO) : open(file.c_str(), O_RDONLY | O_CLOEXEC)),
+      buffer_(65536),
+      unread_(buffer_.data(), 0) {
+  if (descriptor_ < 0) {
+    refuse_unreadable(name_);
+  }
+}
+
+LogReader::~LogReader() { close(descriptor_); }
+
+bool LogReader::drained() const { return unread_.find('\n') == std::string_view::npos; }
+
+void LogReader::refuse(std::string_view why) const {
+  throw BadInput(fmt::format("{}:{}: {}", name_, line_, why));
+}
+
+std::optional<std::string_view> LogReader::next_line() {
+  std::size_t end = unread_.find('\n');
+  while (end == std::string_view::npos && !ended_ && unread_.size() <= max_line_bytes) {
+    std::memmove(buffer_.data(), unread_.data(), unread_.size());
+    const ssize_t count = TEMP_FAILURE_RETRY(
+        read(descriptor_, buffer_.data() + unread_.size(), buffer_.size() - unread_.size()));
+    if (count < 0) {
+      refuse_unreadable(name_);
+    }
+    ended_ = count == 0;
+    unread_ = {buffer_.data(), unread_.size() + count};
+    end = unread_.find('\n');
+  }
+  if (unread_.empty()) {
+    return std::nullopt;
+  }
+  ++line_;
+  std::string_view line = unread_.substr(0, end);
+  unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
+  if (line.size() > max_line_bytes) {
+    refuse(fmt::format("the line is longer than the limit of {} bytes; lines must end in LF or CRLF",
+                       max_line_bytes));
+  }
+  if (line.starts_with("\xEF\xBB\xBF")) {
+    line.remove_prefix(3);
+  }
+  return line.substr(0, line.find_last_not_of('\r') + 1);
+}
+
+std::optional<LogEntry> LogReader::next() {
+  while (const auto line = next_line()) {
+    std::string_view rest = *line;
+    const std::string_view first = take_word(rest);
+    const bool explains_error = after_error_frame_ && line->starts_with('\t');  // As candump -e does.
+    if (first.empty() || first.starts_with('#') || explains_error) {
+      continue;
+    }
+    try {
+      const LogEntry entry = parse_log_line(*line);
+      after_error_frame_ = entry.error;
+      return entry;
+    } catch (const BadInput& error) {
+      refuse(error.what());
+    }
+  }
+  return std::nullopt;
+}
+
+LogPlayback::LogPlayback(const std::filesystem::path& file, std::optional<std::string> interface)
+    : reader_(file), interface_(std::move(interface)), chosen_(interface_.has_value()) {}
+
+std::optional<LogPlayback::Step> LogPlayback::next() {
+  while (const auto entry = reader_.next()) {
+    if (!entry->time) {
+      reader_.refuse("a log needs times to be played: record it with candump -L");
+    }
+    const Duration start = start_.emplace(start_.value_or(*entry->time));
+    const std::string& interface = interface_ ? *interface_ : interface_.emplace(entry->interface);
+    if (entry->interface != interface && !chosen_) {
+      reader_.refuse(fmt::format("the log has frames of both {} and {}: choose an interface", interface,
+                                 entry->interface));
+    }
+    if (entry->interface == interface && !entry->error) {
+      played_ = true;
+      latest_ = std::max(latest_, *entry->time - start);
+      return Step{latest_, entry->frame};
+    }
+  }
+  if (!played_) {
+    reader_.refuse(fmt::format("the log ends with no frame of {}", interface_.value_or("any interface")));
+  }
+  return std::nullopt;
+}
+
+}  // namespace reins::can

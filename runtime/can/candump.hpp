@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <reins/runtime/base/time.hpp>
+#include <reins/runtime/can/frame.hpp>
+
+namespace reins::can {
+
+/// One line of a candump log.
+struct LogEntry {
+  std::optional<Duration> time;
+  std::string_view interface;  ///< Points into the line.
+  Frame frame;
+  bool error = false;  ///< A controller's report, which was never on the wire.
+};
+
+/// Reads candump's log form (-L) and its screen form, with or without times. Throws BadInput.
+LogEntry parse_log_line(std::string_view line);
+
+/// The log form, with its newline.
+std::string to_log_line(Duration time, std::string_view interface, const Frame& frame);
+
+/// Reads a log of any length in constant memory. Errors are BadInput, with file and line.
+class LogReader {
+ public:
+  static constexpr std::size_t max_line_bytes = 1024;
+
+  /// "-" is standard input.
+  explicit LogReader(const std::filesystem::path& file);
+  LogReader(const LogReader&) = delete;
+  LogReader& operator=(const LogReader&) = delete;
+  ~LogReader();
+
+  /// None at the end. The entry's interface is good until the next call.
+  std::optional<LogEntry> next();
+  /// Whether next() must read more first, which on a pipe may mean waiting.
+  bool drained() const;
+  [[noreturn]] void refuse(std::string_view why) const;
+
+ private:
+  std::optional<std::string_view> next_line();
+
+  std::string name_;
+  int descriptor_;
+  std::vector<char> buffer_;
+  std::string_view unread_;
+  std::size_t line_ = 0;
+  bool ended_ = false;
+  bool after_error_frame_ = false;
+};
+
+/// The frames of one bus in a log, for playing them again.
+class LogPlayback {
+ public:
+  struct Step {
+    Duration after_start;  ///< From the log's first line, on whichever interface. Never goes back.
+    Frame frame;
+  };
+
+  /// A log with several interfaces is refused unless `interface` chooses one.
+  LogPlayback(const std::filesystem::path& file, std::optional<std::string> interface);
+
+  /// None at the end. Throws BadInput, also if the log has no times or no frame to play.
+  std::optional<Step> next();
+
+ private:
+  LogReader reader_;
+  std::optional<std::string> interface_;
+  bool chosen_;
+  bool played_ = false;
+  std::optional<Duration> start_;
+  Duration latest_{};
+};
+
+}  // namespace reins::can

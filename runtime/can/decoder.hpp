@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <reins/runtime/can/candump.hpp>
+#include <reins/runtime/can/database.hpp>
+
+namespace reins::can {
+
+/// Turns log entries into the JSON lines of `reins can decode`. Names and labels are quoted once, up front.
+class Decoder {
+ public:
+  enum class Outcome { decoded, undefined, too_short, no_data };
+
+  /// With `allow_short`, a frame that lacks some of its signals' bytes gives the other signals.
+  Decoder(Database database, bool allow_short);
+
+  /// Adds a line to `out` if the outcome is `decoded`.
+  Outcome append(fmt::memory_buffer& out, const LogEntry& entry);
+
+ private:
+  struct SignalText {
+    std::string key;
+    std::unordered_map<std::int64_t, std::string> labels;
+  };
+  struct FrameText {
+    FrameLayout layout;
+    std::string opening;
+    std::vector<SignalText> signals;
+    std::size_t bytes_needed = 0;
+  };
+
+  void append_signals(fmt::memory_buffer& out, const FrameText& text, const Frame& frame);
+
+  std::unordered_map<std::uint64_t, FrameText> frames_;
+  bool allow_short_;
+  std::string interface_;
+  std::string quoted_interface_ = "\"\"";
+  fmt::memory_buffer labels_;
+};
+
+}  // namespace reins::can

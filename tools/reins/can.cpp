@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <cstdio>
+#include <list>
+#include <map>
+#include <memory>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include <reins/runtime/base/error.hpp>
+#include <reins/runtime/can/decoder.hpp>
+
+#include "verbs.hpp"
+
+namespace reins::cli {
+namespace {
+
+struct DecodeOptions {
+  std::string database;
+  std::vector<std::string> buses;
+  std::vector<std::string> apps;
+  std::string log;
+  bool allow_short = false;
+};
+
+struct DecodedBus {
+  std::string interface;  // Empty for all.
+  can::Decoder decoder;
+};
+
+can::AppFolders app_folders(const std::vector<std::string>& assignments) {
+  can::AppFolders folders;
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos) {
+      throw BadInput(fmt::format("--app takes NAME=FOLDER, not '{}'", assignment));
+    }
+    folders[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  return folders;
+}
+
+std::list<DecodedBus> decoded_buses(const DecodeOptions& options) {
+  std::list<DecodedBus> buses;
+  for (const std::string& bus : options.buses.empty() ? std::vector<std::string>{""} : options.buses) {
+    const std::size_t colon = bus.find(':');
+    // A DBC file has no networks to choose from, so there a name alone is an interface.
+    const std::string interface = colon != std::string::npos            ? bus.substr(colon + 1)
+                                  : can::is_cantastic(options.database) ? ""
+                                                                        : bus;
+    if (interface.empty() && options.buses.size() > 1) {
+      throw BadInput(fmt::format("with several buses, say where each was logged, as in --bus {}:can0", bus));
+    }
+    auto database = can::load_database(options.database, bus.substr(0, colon), app_folders(options.apps));
+    buses.push_back({interface, can::Decoder(std::move(database), options.allow_short)});
+  }
+  return buses;
+}
+
+void write_out(fmt::memory_buffer& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the result");
+  }
+  text.clear();
+}
+
+void tell_left_out(std::size_t count, std::string_view why) {
+  if (count > 0) {
+    fmt::print(stderr, "reins: left out {} frame{} {}\n", count, count == 1 ? "" : "s", why);
+  }
+}
+
+int decode(const DecodeOptions& options) {
+  using Outcome = can::Decoder::Outcome;
+  std::list<DecodedBus> buses = decoded_buses(options);
+  can::LogReader log(options.log);
+  fmt::memory_buffer text;
+  std::map<Outcome, std::size_t> counts;
+  std::size_t elsewhere = 0;
+  try {
+    while (const auto entry = log.next()) {
+      const auto bus = std::ranges::find_if(buses, [&](const DecodedBus& each) {
+        return each.interface.empty() || each.interface == entry->interface;
+      });
+      ++(bus == buses.end() ? elsewhere : counts[bus->decoder.append(text, *entry)]);
+      if (log.drained() || text.size() > 65536) {  // So that a live candump is shown as it comes.
+        write_out(text);
+      }
+    }
+  } catch (const BadInput&) {
+    write_out(text);
+    throw;
+  }
+  write_out(text);
+  tell_left_out(elsewhere, "logged on an interface that --bus does not name");
+  tell_left_out(counts[Outcome::undefined], "with no definition");
+  tell_left_out(counts[Outcome::too_short], "shorter than defined; --allow-short decodes what is there");
+  tell_left_out(counts[Outcome::no_data], "with no data (remote or error)");
+  return success;
+}
+
+}  // namespace
+
+void add_can(CLI::App& app) {
+  CLI::App& tools = *app.add_subcommand("can", "Work with CAN logs")->require_subcommand(1);
+  CLI::App& command = *tools.add_subcommand("decode", "Print a candump log as JSON lines");
+  const auto options = std::make_shared<DecodeOptions>();
+  command.add_option("--db", options->database, "A DBC or Cantastic YAML file")
+      ->type_name("FILE")
+      ->required();
+  command
+      .add_option(
+          "--bus", options->buses,
+          "The YAML file's network, or with a DBC file the log's interface. NETWORK:INTERFACE gives both")
+      ->type_name("NAME")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--app", options->apps, "The folder of the YAML file's @NAME: imports")
+      ->type_name("NAME=FOLDER")
+      ->allow_extra_args(false);
+  command.add_flag("--allow-short", options->allow_short, "Decode what a frame that is too short does hold");
+  command.add_option("LOG", options->log, "The log, or - for standard input")->type_name("")->required();
+  on_run(command, [options] { return decode(*options); });
+}
+
+}  // namespace reins::cli
