@@ -11,6 +11,11 @@
 
 namespace reins::ros {
 
+/// A link drops a longer body.
+inline constexpr std::size_t max_body_bytes = 4 << 20;
+/// Of calls that wait for their reply; one more ends the oldest.
+inline constexpr std::size_t max_open_calls = 64;
+
 struct Qos {
   bool reliable = true;
   bool transient_local = false;

@@ -44,7 +44,8 @@ int domain_of_environment() {
 
 bool environment_asks_for_loopback() {
   const auto range = environment("ROS_AUTOMATIC_DISCOVERY_RANGE");
-  return environment("ROS_LOCALHOST_ONLY") == "1" || range == "LOCALHOST" || range == "OFF";
+  return environment("ROS_LOCALHOST_ONLY") == "1" || range == "OFF" ||
+         (range == "LOCALHOST" && !environment("ROS_STATIC_PEERS"));
 }
 
 std::string read_distro(const Settings& ros) {

@@ -5,6 +5,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/value.hpp>
 
+#include <reins/runtime/ros/msg/rmw_dds_common.hpp>
 #include <reins/runtime/ros/type.hpp>
 
 #include "support/files.hpp"
@@ -19,14 +20,13 @@ TEST(RealVectors, EveryBodyAndHashIsEqual) {
   const Json all = boost::json::parse(read_file(file, vectors_limit));
   int checked = 0;
   for (const Json& vector : all.at("vectors").as_array()) {
-    if (vector.at("hash").is_null()) {
-      continue;  // Humble's graph message, which only the DDS plugin knows.
-    }
-    const Type* type = find_type(vector.at("type").as_string());
+    const bool humble = vector.at("hash").is_null();
+    const Type* type = humble ? &type_of<rmw_dds_common::humble::ParticipantEntitiesInfo>()
+                              : find_type(vector.at("type").as_string());
     ASSERT_NE(type, nullptr) << to_text(vector.at("type"));
     SCOPED_TRACE(type->name);
     EXPECT_EQ(type->dds_name, vector.at("dds_type").as_string().c_str());
-    EXPECT_EQ(type->hash, vector.at("hash").as_string().c_str());
+    EXPECT_TRUE(humble || type->hash == vector.at("hash").as_string().c_str()) << type->hash;
     const Bytes body = from_hex(vector.at("cdr_le").as_string());
     EXPECT_EQ(to_hex(type->from_json(vector.at("value"))), to_hex(body));
     EXPECT_EQ(to_text(type->to_json(body)), to_text(vector.at("value")));
@@ -44,7 +44,7 @@ TEST(RealVectors, EveryBodyAndHashIsEqual) {
       ++checked;
     }
   }
-  EXPECT_GE(checked, 26);
+  EXPECT_GE(checked, 27);
 }
 
 TEST(RealVectors, AutowaresHashesAreEqual) {
