@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$root/build
+# shellcheck source=tools/lib/zenoh.sh
+source "$root/tools/lib/zenoh.sh"
 
 # Installs the missing packages of the named lists (tools/lib/packages-NAME.txt).
 install_packages() {
@@ -31,5 +33,6 @@ build_reins() {
   if (($#)) || [[ ! -f $build/build.ninja ]]; then
     cmake -S "$root" -B "$build" -G Ninja --log-level=NOTICE "$@"
   fi
+  provide_zenoh "$build"
   cmake --build "$build" --parallel "$(nproc)"
 }
