@@ -21,6 +21,7 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "reins " REINS_VERSION);
   app.require_subcommand(1);
   add_can(app);
+  add_ros(app);
 
   try {
     app.parse(argc, argv);

@@ -16,5 +16,6 @@ void on_run(CLI::App& command, std::function<int()> action);
 
 // Each verb has a file of its own.
 void add_can(CLI::App& app);
+void add_ros(CLI::App& app);
 
 }  // namespace reins::cli

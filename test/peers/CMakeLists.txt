@@ -1,0 +1,10 @@
+# Programs to test the ROS links against. They share no code with Reins.
+find_library(FAST_DDS fastrtps REQUIRED)
+
+add_executable(fastdds_peer fastdds_peer.cpp)
+target_link_libraries(fastdds_peer PRIVATE ${FAST_DDS} fastcdr Threads::Threads)
+
+if(REINS_HAS_ZENOH)
+  add_executable(zenoh_peer zenoh_peer.cpp)
+  target_link_libraries(zenoh_peer PRIVATE zenohc::lib)
+endif()

@@ -1,0 +1,94 @@
+// `reins ros`, as a user runs it.
+
+#include <csignal>
+
+#include "test_node.hpp"
+
+namespace reins::test {
+namespace {
+
+class RosCommand : public OnEachTransport {
+ protected:
+  static std::vector<std::string> ros(std::vector<std::string> words) {
+    words.insert(words.begin(), {reins_program, "ros"});
+    words.insert(words.end(), {"--transport", GetParam(), "--set", "ros.loopback_only=true"});
+    return words;
+  }
+};
+
+TEST_P(RosCommand, EchoAndTopicsFindWhatPubSends) {
+  Process echo(ros({"echo", "/cmd_vel", "--count", "2"}));
+  Process pub(ros({"pub", "cmd_vel", "geometry_msgs/msg/Twist", "{linear: {x: 1.5}, angular: {z: -010}}",
+                   "--rate", "20", "--wait", "60"}));
+  ASSERT_EQ(echo.wait(), 0) << echo.err();
+  const std::string line = R"({"linear":{"x":1.5,"y":0,"z":0},"angular":{"x":0,"y":0,"z":-10}})"
+                           "\n";
+  EXPECT_EQ(echo.out(), line + line);
+  EXPECT_TRUE(eventually([&] {
+    Process topics(ros({"topics", "--wait", "1"}));
+    return topics.wait() == 0 &&
+           testing::Value(topics.out(), testing::ContainsRegex("/cmd_vel +geometry_msgs/msg/Twist +1 +0\n"));
+  }));
+  pub.signal(SIGINT);
+  EXPECT_EQ(pub.wait(), 0);
+}
+
+TEST_P(RosCommand, TextFromTheNetworkStaysText) {
+  const Process pub(ros({"pub", "/chat", text_type, R"({"data": "\u001b[2J\u009b\u007f\n\u00e9"})",
+                         "--latched", "--for", "200", "--wait", "0"}));
+  Process echo(ros({"echo", "/chat", "--latched", "--count", "1"}));
+  ASSERT_EQ(echo.wait(), 0) << echo.err();
+  EXPECT_EQ(echo.out(), R"({"data":"\u001b[2J\u009b\u007f\né"})"
+                        "\n");
+}
+
+TEST_P(RosCommand, FailsWhenNobodyIsThere) {
+  Process pub(ros({"pub", "/chat", text_type, "--wait", "0.1"}));
+  Process echo(ros({"echo", "/other", "--for", "0.1"}));
+  EXPECT_EQ(pub.wait(), 1);
+  EXPECT_THAT(pub.err(), testing::HasSubstr("nobody subscribed to /chat as std_msgs/msg/String"));
+  EXPECT_EQ(echo.wait(), 1);
+  EXPECT_THAT(echo.err(), testing::HasSubstr("0 messages came on /other"));
+}
+
+TEST_P(RosCommand, TakesTheRosTableOfAConfiguration) {
+  const Scratch scratch;
+  const auto file = scratch.write(
+      "car.toml",
+      "plugin = 'other'\n[ros]\nloopback_only = true\ndomain = 9\nnamespace = 'car'\ntransport = '" +
+          GetParam() + "'");
+  TestNode node(GetParam(), "domain = 9");
+  node.listen({"/car/chat", text_type});
+  node.open();
+  const Process pub({reins_program, "ros", "pub", "--config", file, "chat", text_type, "data: 007", "--rate",
+                     "20", "--wait", "0"});
+  EXPECT_TRUE(node.hears("/car/chat 007")) << pub.err();
+}
+
+RUN_ON_EACH_TRANSPORT(RosCommand);
+
+TEST(RosCommandInput, IsRefusedWithItsCause) {
+  const std::string twist = "geometry_msgs/msg/Twist";
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{"pub", "/a", "geometry_msgs/Twist"}, "did you mean 'geometry_msgs/msg/Twist'?"},
+      {{"pub", "/a", twist, "{linear: {X: 1}}"}, "no field 'linear.X'"},
+      {{"pub", "/a", twist, "{linear: {x:1}}"}, "no field 'linear.x:1'"},
+      {{"pub", "/a", twist, "{linear: {x: 1, x: 2}}"}, "gives 'x' twice"},
+      {{"pub", "/a", twist, "{linear: {x: '1'}}"}, "must be a number"},
+      {{"pub", "/a", twist, "{linear: "}, "not YAML or JSON"},
+      {{"pub", "/a", twist, std::string(100'000, '[')}, "not YAML or JSON"},
+      {{"pub", "/a", twist, "&loop {linear: *loop}"}, "no field 'linear.linear'"},
+      {{"pub", "/a", twist, "--rate", "nan"}, "must be from"},
+      {{"pub", "/a b", twist}, "is no ROS name"},
+      {{"topics", "--set", "ros.domian=1"}, "did you mean 'ros.domain'?"}};
+  for (auto [words, cause] : cases) {
+    words.insert(words.begin(), "ros");
+    words.insert(words.end(), {"--set", "ros.loopback_only=true"});
+    const Outcome outcome = run_reins(words);
+    EXPECT_EQ(outcome.status, 2) << cause;
+    EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace reins::test

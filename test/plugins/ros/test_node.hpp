@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/config/config.hpp>
+#include <reins/runtime/plugin/loader.hpp>
+#include <reins/runtime/ros/link.hpp>
+#include <reins/runtime/ros/msg/std_msgs.hpp>
+#include <reins/runtime/ros/node.hpp>
+#include <reins/runtime/ros/type.hpp>
+
+#include "peers/programs.hpp"
+#include "support/process.hpp"
+
+namespace reins::test {
+
+inline const std::string text_type = "std_msgs/msg/String";
+
+inline Bytes text_body(const std::string& text) { return ros::encode(std_msgs::String{text}); }
+
+/// A link on loopback that keeps what it hears as lines: "/topic text" for a String, "report NAME TOPIC
+/// TEXT".
+class TestNode {
+ public:
+  /// `toml` is more of the `[ros]` table.
+  explicit TestNode(const std::string& transport, const std::string& toml = "")
+      : config_(Config::parse("loopback_only = true\n" + toml, "ros.toml")), plugin_(load_plugin(transport)) {
+    link_ = plugin_->make_ros_link(ros::Node(config_->root()), config_->root().table(transport));
+    config_->finish();
+  }
+
+  ros::Link* operator->() const { return link_.get(); }
+
+  void listen(const ros::Endpoint& endpoint) {
+    link_->subscribe(endpoint, [this, endpoint](std::span<const std::uint8_t> cdr) {
+      note(endpoint.name + " " +
+           (endpoint.type == text_type ? ros::decode<std_msgs::String>(cdr).data : to_hex(cdr)));
+    });
+  }
+
+  void open() {
+    link_->open([this](Severity, const std::string& name, const std::string& topic, const std::string& text) {
+      note("report " + name + " " + topic + " " + text);
+    });
+  }
+
+  /// The lines that have `text` in them.
+  std::vector<std::string> heard(const std::string& text) const {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> lines = lines_;
+    std::erase_if(lines, [&](const std::string& line) { return line.find(text) == std::string::npos; });
+    return lines;
+  }
+
+  bool hears(const std::string& text) const {
+    return eventually([&] { return !heard(text).empty(); });
+  }
+
+  /// Publishes again and again, since a message that is sent before the match is lost.
+  bool publish_until(ros::Link::Handle handle, const Bytes& body, const std::function<bool()>& done) const {
+    return eventually([&] {
+      link_->publish(handle, body);
+      return done();
+    });
+  }
+
+  bool reaches(const TestNode& other, ros::Link::Handle handle, const std::string& text) const {
+    return publish_until(handle, text_body(text), [&] { return !other.heard(text).empty(); });
+  }
+
+ private:
+  void note(std::string line) {
+    const std::lock_guard lock(mutex_);
+    lines_.push_back(std::move(line));
+  }
+
+  mutable std::mutex mutex_;
+  std::vector<std::string> lines_;
+  std::unique_ptr<Config> config_;
+  std::shared_ptr<const Plugin> plugin_;
+  std::unique_ptr<ros::Link> link_;
+};
+
+/// For a suite whose parameter is the transport.
+class OnEachTransport : public testing::TestWithParam<std::string> {
+  void SetUp() override {
+    REQUIRE_PRIVATE_NETWORK();
+    REQUIRE_TRANSPORT(GetParam());
+  }
+};
+
+}  // namespace reins::test
+
+#define RUN_ON_EACH_TRANSPORT(suite)                                 \
+  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("dds", "zenoh"), \
+                           [](const auto& each) { return each.param; })

@@ -1,0 +1,283 @@
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <mutex>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <reins/runtime/config/config.hpp>
+#include <reins/runtime/plugin/loader.hpp>
+#include <reins/runtime/ros/link.hpp>
+#include <reins/runtime/ros/node.hpp>
+
+#include "ros_message.hpp"
+#include "verbs.hpp"
+
+namespace reins::cli {
+namespace {
+
+constexpr double a_year_s = 365 * 86400;
+
+struct RosOptions {
+  std::string config;
+  std::string transport;
+  std::vector<std::string> sets;
+  std::string topic;
+  std::string type;
+  std::string message = "{}";
+  bool latched = false;
+  bool best_effort = false;
+  double wait_s = 0;
+  double for_s = 0;
+  double rate_hz = 0;
+  long count = 0;
+};
+
+std::unique_ptr<Config> ros_config(const RosOptions& options) {
+  auto config = options.config.empty() ? Config::parse("", "reins ros") : Config::load(options.config);
+  config->root().ignore();  // The rest is the vehicle's business.
+  config->set(fmt::format("ros.node_name=reins_ros_{}", getpid()));
+  if (!options.transport.empty()) {
+    config->set("ros.transport=" + options.transport);
+  }
+  for (const std::string& assignment : options.sets) {
+    config->set(assignment);
+  }
+  return config;
+}
+
+/// A short-lived node, which SIGINT and SIGTERM end in good order so that the graph hears it leave.
+class Visitor {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  explicit Visitor(const RosOptions& options)
+      : config_(ros_config(options)),
+        node_(config_->root().table("ros")),
+        plugin_(load_plugin(node_.transport)) {
+    sigemptyset(&signals_);
+    sigaddset(&signals_, SIGINT);
+    sigaddset(&signals_, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    link();
+    config_->finish();
+  }
+
+  const ros::Node& node() const { return node_; }
+  bool interrupted() const { return interrupted_; }
+
+  std::unique_ptr<ros::Link> link() const {
+    return plugin_->make_ros_link(node_, config_->root().table("ros").table(node_.transport));
+  }
+
+  static void open(ros::Link& link) {
+    link.open([](Severity severity, const std::string&, const std::string&, const std::string& text) {
+      if (severity >= Severity::warning) {
+        fmt::print(stderr, "reins: {}\n", printable(text));
+      }
+    });
+  }
+
+  /// False if the time is up first, or a signal comes.
+  bool wait_until(
+      Clock::time_point end, const std::function<bool()>& done = [] { return false; }) {
+    while (!interrupted_ && !done()) {
+      const Duration left = std::clamp<Duration>(end - Clock::now(), 0ms, 20ms);
+      const timespec pause{0, left.count()};
+      interrupted_ = sigtimedwait(&signals_, nullptr, &pause) > 0;
+      if (left == 0ms) {
+        return false;
+      }
+    }
+    return !interrupted_;
+  }
+
+  static Clock::time_point in(double seconds) { return Clock::now() + from_seconds(seconds); }
+
+ private:
+  std::unique_ptr<Config> config_;
+  ros::Node node_;
+  std::shared_ptr<const Plugin> plugin_;
+  sigset_t signals_{};
+  bool interrupted_ = false;
+};
+
+int list_topics(const RosOptions& options) {
+  Visitor visitor(options);
+  const auto link = visitor.link();
+  Visitor::open(*link);
+  visitor.wait_until(Visitor::in(options.wait_s));
+  const auto topics = link->graph();
+  if (topics.empty()) {
+    fmt::print(stderr, "reins: no topics were found on {} in domain {}\n", visitor.node().transport,
+               visitor.node().domain);
+    return success;
+  }
+  constexpr const char* row = "{:<44} {:<48} {:>4} {:>4}\n";
+  fmt::print(row, "TOPIC", "TYPE", "PUBS", "SUBS");
+  for (const ros::GraphTopic& topic : topics) {
+    fmt::print(row, printable(topic.name), printable(topic.type), topic.publishers, topic.subscribers);
+  }
+  return success;
+}
+
+/// Empty if there is none by `end`.
+std::string first_published_type(Visitor& visitor, const std::string& topic, Visitor::Clock::time_point end) {
+  const auto link = visitor.link();
+  Visitor::open(*link);
+  std::string type;
+  const auto found = [&] {
+    for (const ros::GraphTopic& seen : link->graph()) {
+      if (seen.name == topic && seen.publishers > 0) {
+        type = seen.type;
+      }
+    }
+    return !type.empty();
+  };
+  if (!visitor.wait_until(std::min(end, Visitor::in(2)), found) && !visitor.interrupted()) {
+    fmt::print(stderr, "reins: waiting for a publisher of {}\n", topic);
+    visitor.wait_until(end, found);
+  }
+  return type;
+}
+
+int echo_topic(const RosOptions& options) {
+  Visitor visitor(options);
+  const std::string topic = visitor.node().resolve(options.topic);
+  const auto end = Visitor::in(options.for_s > 0 ? options.for_s : a_year_s);
+  const std::string type = options.type.empty() ? first_published_type(visitor, topic, end) : options.type;
+  std::atomic<long> shown = 0;
+  const auto enough = [&] { return options.count > 0 && shown >= options.count; };
+  std::mutex printing;
+  if (!type.empty()) {
+    const auto link = visitor.link();
+    // Best effort and volatile match every publisher.
+    link->subscribe({topic, type, {.reliable = options.latched, .transient_local = options.latched}},
+                    [&, known = ros::find_type(type)](std::span<const std::uint8_t> cdr) {
+                      const std::lock_guard lock(printing);
+                      try {
+                        if (!enough()) {
+                          std::puts(show_message(known, cdr).c_str());
+                          std::fflush(stdout);
+                          ++shown;
+                        }
+                      } catch (const ros::BadMessage& error) {
+                        fmt::print(stderr, "reins: {}\n", error.what());
+                      }
+                    });
+    Visitor::open(*link);
+    visitor.wait_until(end, enough);
+  }
+  if (!visitor.interrupted() && shown < std::max(options.count, 1L)) {
+    throw std::runtime_error(
+        fmt::format("{} messages came on {} in {} s", shown.load(), topic, options.for_s));
+  }
+  return success;
+}
+
+int publish_topic(const RosOptions& options) {
+  const ros::Type& type = message_type(options.type);
+  const Bytes body = parse_message(type, options.message);
+  Visitor visitor(options);
+  const std::string topic = visitor.node().resolve(options.topic);
+  const auto link = visitor.link();
+  const auto handle = link->advertise({topic, type.name, {!options.best_effort, options.latched}}, false);
+  Visitor::open(*link);
+
+  const auto has_subscriber = [&] {
+    return std::ranges::any_of(link->graph(), [&](const ros::GraphTopic& seen) {
+      return seen.name == topic && seen.type == type.name && seen.subscribers > 0;
+    });
+  };
+  // We may find a subscriber before it finds us, and the last message needs time to leave.
+  constexpr double settle_s = 0.3;
+  if (options.wait_s > 0 && !visitor.wait_until(Visitor::in(options.wait_s), has_subscriber) &&
+      !visitor.interrupted()) {
+    throw std::runtime_error(
+        fmt::format("nobody subscribed to {} as {} within {} s, so nothing was sent; --wait 0 sends anyway",
+                    topic, type.name, options.wait_s));
+  }
+  visitor.wait_until(Visitor::in(settle_s));
+
+  const bool repeats = options.rate_hz > 0;
+  const auto end = Visitor::in(options.for_s > 0 ? options.for_s : repeats ? a_year_s : 0);
+  long sent = 0;
+  for (auto next = Visitor::Clock::now(); !visitor.interrupted();) {
+    link->publish(handle, body);
+    next = repeats ? std::max(next + from_seconds(1 / options.rate_hz), Visitor::Clock::now()) : end;
+    if (++sent == options.count) {
+      break;
+    }
+    visitor.wait_until(std::min(next, end));
+    if (next >= end) {
+      break;
+    }
+  }
+  visitor.wait_until(Visitor::in(settle_s));
+  return success;
+}
+
+/// CLI::Range lets NaN through.
+CLI::Validator between(double min, double max) {
+  return {[=](const std::string& text) {
+            const double number = std::strtod(text.c_str(), nullptr);
+            return number >= min && number <= max ? "" : fmt::format("must be from {} to {}", min, max);
+          },
+          ""};
+}
+
+CLI::App& add_ros_verb(CLI::App& ros, const char* name, const char* help,
+                       const std::shared_ptr<RosOptions>& options, int (*action)(const RosOptions&)) {
+  CLI::App& verb = *ros.add_subcommand(name, help);
+  verb.add_option("--config", options->config, "Take the [ros] table of this configuration")
+      ->type_name("CONFIG");
+  verb.add_option("--transport", options->transport, "Short for --set ros.transport=...")
+      ->check(CLI::IsMember({"dds", "zenoh"}));
+  verb.add_option("--set", options->sets, "Override a ros.* setting")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  on_run(verb, [=] { return action(*options); });
+  return verb;
+}
+
+}  // namespace
+
+void add_ros(CLI::App& app) {
+  CLI::App& ros = *app.add_subcommand("ros", "Look at and feed a ROS graph, with no ROS installed")
+                       ->require_subcommand(1);
+  const auto seconds = between(0.001, a_year_s);
+
+  auto options = std::make_shared<RosOptions>(RosOptions{.wait_s = 2});
+  CLI::App& topics = add_ros_verb(ros, "topics", "List the topics of other nodes", options, list_topics);
+  topics.add_option("--wait", options->wait_s, "Seconds to look for")->check(seconds)->capture_default_str();
+
+  options = std::make_shared<RosOptions>();
+  CLI::App& echo = add_ros_verb(ros, "echo", "Print a topic's messages as JSON lines", options, echo_topic);
+  echo.add_option("topic", options->topic, "Such as /odom")->required();
+  echo.add_option("type", options->type, "Default: that of the first publisher found");
+  echo.add_option("--count", options->count, "End after this many")->check(between(1, 1e15));
+  echo.add_option("--for", options->for_s, "End after these seconds")->check(seconds);
+  echo.add_flag("--latched", options->latched, "Subscribe reliable and transient local");
+
+  options = std::make_shared<RosOptions>(RosOptions{.wait_s = 10});
+  CLI::App& pub = add_ros_verb(ros, "pub", "Publish a message, once or at a rate", options, publish_topic);
+  pub.add_option("topic", options->topic, "Such as /cmd_vel_nav")->required();
+  pub.add_option("type", options->type, "Such as geometry_msgs/msg/Twist")->required();
+  pub.add_option("message", options->message,
+                 "YAML or JSON, such as '{linear: {x: 1}}'; omitted fields are 0");
+  auto* rate =
+      pub.add_option("--rate", options->rate_hz, "Repeat this often a second")->check(between(0.001, 10000));
+  pub.add_option("--count", options->count, "End after this many")->check(between(1, 1e15))->needs(rate);
+  pub.add_option("--for", options->for_s, "End after these seconds")->check(seconds);
+  pub.add_option("--wait", options->wait_s, "Seconds to wait for a subscriber first")
+      ->check(between(0, a_year_s))
+      ->capture_default_str();
+  pub.add_flag("--latched", options->latched, "Publish transient local");
+  pub.add_flag("--best-effort", options->best_effort, "Publish best effort");
+}
+
+}  // namespace reins::cli
