@@ -21,8 +21,8 @@ Duration parse_log_time(std::string_view word) {
     const std::string_view digits = word.substr(point + 1, word.size() - point - 2);
     std::uint32_t seconds = 0;
     std::uint32_t nanoseconds = 0;
-    if (read_number(word.substr(1, point - 1), seconds, 10) && digits.size() <= 9 &&
-        read_number(digits, nanoseconds, 10)) {
+    if (read_decimal(word.substr(1, point - 1), seconds) && digits.size() <= 9 &&
+        read_decimal(digits, nanoseconds)) {
       for (std::size_t place = digits.size(); place < 9; ++place) {
         nanoseconds *= 10;
       }
@@ -62,7 +62,7 @@ void read_screen_form(LogEntry& entry, std::string_view id, std::string_view res
   const std::string_view length = take_word(rest);
   std::uint8_t size = 0;
   if (!length.starts_with('[') || !length.ends_with(']') ||
-      !read_number(length.substr(1, length.size() - 2), size, 10)) {
+      !read_decimal(length.substr(1, length.size() - 2), size)) {
     refuse_word("a frame such as 123#01AB or 123 [2] 01 AB", id);
   }
   entry.error = is_error_id(id);

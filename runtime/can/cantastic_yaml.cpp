@@ -149,7 +149,7 @@ std::uint64_t YamlValue::natural(std::uint64_t min, std::uint64_t max) const {
   const std::string digits = text();
   std::uint64_t value = 0;
   const bool good =
-      digits.starts_with("0x") ? read_hex(digits.substr(2), value) : read_number(digits, value, 10);
+      digits.starts_with("0x") ? read_hex(digits.substr(2), value) : read_decimal(digits, value);
   if (!good || value < min || value > max) {
     refuse(fmt::format("expected a whole number from {} to {}, not '{:.40}'", min, max, digits));
   }

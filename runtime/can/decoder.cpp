@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -11,7 +12,8 @@
 namespace reins::can {
 namespace {
 
-using namespace std::string_view_literals;
+constexpr std::size_t max_number_bytes = 32;
+constexpr std::string_view labels_opening = R"(},"labels":{)";
 
 std::uint64_t key_of(Id id) { return std::uint64_t{id.value} << 1U | (id.extended ? 1U : 0U); }
 
@@ -20,56 +22,83 @@ std::string json_string(std::string_view text) {
   return boost::json::serialize(boost::json::string_view(unicode));
 }
 
+char* put(char* out, std::string_view text) { return std::copy(text.begin(), text.end(), out); }
+
 template <class Number>
-void append_number(fmt::memory_buffer& out, Number number) {
-  fmt::format_to(fmt::appender(out), FMT_COMPILE("{}"), number);
+char* put_number(char* out, Number number) {
+  return fmt::format_to(out, FMT_COMPILE("{}"), number);
 }
 
-void append_time(fmt::memory_buffer& out, std::optional<Duration> time) {
-  if (!time) {
-    out.append("null"sv);
-    return;
+// Writes steps / 10^decimals, several times faster than a double can be written.
+char* put_decimal(char* out, std::int64_t steps, int decimals) {
+  *out = '-';
+  out += steps < 0 ? 1 : 0;
+  std::uint64_t digits = std::abs(steps);
+  for (; decimals > 0 && digits % 10 == 0; --decimals) {
+    digits /= 10;
   }
-  append_number(out, *time / 1s);
-  const fmt::format_int padded((*time % 1s + 1s).count());
-  const std::string_view fraction(padded.data() + 1, padded.size() - 1);
-  out.push_back('.');
-  out.append(fraction.substr(0, std::max<std::size_t>(fraction.find_last_not_of('0') + 1, 1)));
+  std::array<char, max_number_bytes> text;
+  char* first = text.end();
+  for (int place = 0; digits > 0 || place <= decimals; ++place, digits /= 10) {
+    if (place == decimals && place > 0) {
+      *--first = '.';
+    }
+    *--first = static_cast<char>('0' + digits % 10);
+  }
+  return std::copy(first, text.end(), out);
 }
 
-void append_value(fmt::memory_buffer& out, const Signal& signal, const Frame& frame) {
-  if (signal.unscaled() && signal.encoding == Encoding::signed_integer) {
-    append_number(out, signal.read_raw(frame));
-  } else if (signal.unscaled()) {
-    append_number(out, signal.bits.read(frame));
-  } else if (const double value = signal.read(frame); std::isfinite(value)) {
-    append_number(out, value);
-  } else {
-    out.append("null"sv);
+char* put_value(char* out, const Signal& signal, const Frame& frame) {
+  if (signal.unscaled()) {
+    return signal.encoding == Encoding::signed_integer ? put_number(out, signal.read_raw(frame))
+                                                       : put_number(out, signal.bits.read(frame));
   }
+  const double value = signal.read(frame);
+  // Most values are a whole number of millionths.
+  const double millionths = std::rint(value * 1e6);
+  if (std::abs(millionths) < 1e15 && millionths / 1e6 == value) {
+    return put_decimal(out, static_cast<std::int64_t>(millionths), 6);
+  }
+  return std::isfinite(value) ? put_number(out, value) : put(out, "null");
+}
+
+void append_time(std::string& out, std::optional<Duration> time) {
+  std::array<char, max_number_bytes> text;
+  char* end = time ? put_decimal(text.data(), time->count(), 9) : put(text.data(), "null");
+  if (time && *time % 1s == 0s) {
+    end = put(end, ".0");
+  }
+  out.append(text.data(), end - text.data());
 }
 
 }  // namespace
 
 Decoder::Decoder(Database database, bool allow_short) : allow_short_(allow_short) {
+  std::size_t longest_line = 0;
   for (FrameLayout& layout : database.frames) {
     FrameText text{.opening = fmt::format(R"(,"name":{},"signals":{{)", json_string(layout.name))};
+    std::size_t line = labels_opening.size();
     for (const Signal& signal : layout.signals) {
       SignalText& added = text.signals.emplace_back(SignalText{.key = json_string(signal.name) + ":"});
+      std::size_t longest_label = 0;
       for (const auto& [raw, label] : signal.labels) {
-        added.labels[raw] = added.key + json_string(label) + ",";
+        longest_label = std::max(longest_label, (added.labels[raw] = json_string(label) + ",").size());
       }
+      line += 2 * added.key.size() + max_number_bytes + longest_label;
       if (signal.defect.empty() && !signal.selector) {
         text.bytes_needed = std::max(text.bytes_needed, signal.bits.bytes_needed());
       }
     }
+    longest_line = std::max(longest_line, line);
     const std::uint64_t key = key_of(layout.id);
     text.layout = std::move(layout);
     frames_.emplace(key, std::move(text));
   }
+  signals_.resize(longest_line);
+  labels_.resize(longest_line);
 }
 
-Decoder::Outcome Decoder::append(fmt::memory_buffer& out, const LogEntry& entry) {
+Decoder::Outcome Decoder::append(std::string& out, const LogEntry& entry) {
   if (entry.error || entry.frame.remote) {
     return Outcome::no_data;
   }
@@ -85,39 +114,32 @@ Decoder::Outcome Decoder::append(fmt::memory_buffer& out, const LogEntry& entry)
     interface_ = entry.interface;
     quoted_interface_ = json_string(interface_);
   }
-  out.append(R"({"t":)"sv);
-  append_time(out, entry.time);
-  out.append(R"(,"bus":)"sv);
-  out.append(quoted_interface_);
-  out.append(text.opening);
-  append_signals(out, text, entry.frame);
-  out.append("}}\n"sv);
+  append_time(out.append(R"({"t":)"), entry.time);
+  out.append(R"(,"bus":)").append(quoted_interface_).append(text.opening);
+  out.append(signals_.data(), put_signals(signals_.data(), text, entry.frame) - signals_.data())
+      .append("}}\n");
   return Outcome::decoded;
 }
 
-void Decoder::append_signals(fmt::memory_buffer& out, const FrameText& text, const Frame& frame) {
-  labels_.clear();
-  bool first = true;
+char* Decoder::put_signals(char* out, const FrameText& text, const Frame& frame) {
+  char* const start = out;
+  char* labels_end = labels_.data();
   for (std::size_t index = 0; index < text.signals.size(); ++index) {
     const Signal& signal = text.layout.signals[index];
     if (!text.layout.carries(frame, signal)) {
       continue;
     }
-    if (!std::exchange(first, false)) {
-      out.push_back(',');
-    }
     const auto& [key, labels] = text.signals[index];
-    out.append(key);
-    append_value(out, signal, frame);
+    out = put(put_value(put(out, key), signal, frame), ",");
     if (const auto label = labels.empty() ? labels.end() : labels.find(signal.read_raw(frame));
         label != labels.end()) {
-      labels_.append(label->second);
+      labels_end = put(put(labels_end, key), label->second);
     }
   }
-  if (labels_.size() > 0) {
-    out.append(R"(},"labels":{)"sv);
-    out.append(labels_.begin(), labels_.end() - 1);  // Without the last comma.
-  }
+  // Both lists lose their last comma.
+  out -= out == start ? 0 : 1;
+  return labels_end == labels_.data() ? out
+                                      : std::copy(labels_.data(), labels_end - 1, put(out, labels_opening));
 }
 
 }  // namespace reins::can

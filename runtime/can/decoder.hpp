@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <unordered_map>
+#include <string_view>
 #include <vector>
 
-#include <fmt/format.h>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <reins/runtime/can/candump.hpp>
 #include <reins/runtime/can/database.hpp>
@@ -22,12 +22,12 @@ class Decoder {
   Decoder(Database database, bool allow_short);
 
   /// Adds a line to `out` if the outcome is `decoded`.
-  Outcome append(fmt::memory_buffer& out, const LogEntry& entry);
+  Outcome append(std::string& out, const LogEntry& entry);
 
  private:
   struct SignalText {
     std::string key;
-    std::unordered_map<std::int64_t, std::string> labels;
+    boost::unordered_flat_map<std::int64_t, std::string> labels;
   };
   struct FrameText {
     FrameLayout layout;
@@ -36,13 +36,15 @@ class Decoder {
     std::size_t bytes_needed = 0;
   };
 
-  void append_signals(fmt::memory_buffer& out, const FrameText& text, const Frame& frame);
+  char* put_signals(char* out, const FrameText& text, const Frame& frame);
 
-  std::unordered_map<std::uint64_t, FrameText> frames_;
+  boost::unordered_flat_map<std::uint64_t, FrameText> frames_;
   bool allow_short_;
   std::string interface_;
   std::string quoted_interface_ = "\"\"";
-  fmt::memory_buffer labels_;
+  // Each has room for the longest line of any frame, so that writing a piece needs no check.
+  std::vector<char> signals_;
+  std::vector<char> labels_;
 };
 
 }  // namespace reins::can

@@ -1,11 +1,10 @@
 #include <algorithm>
 #include <cstdio>
-#include <list>
 #include <map>
 #include <memory>
 #include <system_error>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/can/decoder.hpp>
@@ -40,8 +39,8 @@ can::AppFolders app_folders(const std::vector<std::string>& assignments) {
   return folders;
 }
 
-std::list<DecodedBus> decoded_buses(const DecodeOptions& options) {
-  std::list<DecodedBus> buses;
+std::vector<DecodedBus> decoded_buses(const DecodeOptions& options) {
+  std::vector<DecodedBus> buses;
   for (const std::string& bus : options.buses.empty() ? std::vector<std::string>{""} : options.buses) {
     const std::size_t colon = bus.find(':');
     // A DBC file has no networks to choose from, so there a name alone is an interface.
@@ -57,7 +56,7 @@ std::list<DecodedBus> decoded_buses(const DecodeOptions& options) {
   return buses;
 }
 
-void write_out(fmt::memory_buffer& text) {
+void write_out(std::string& text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write the result");
   }
@@ -72,9 +71,9 @@ void tell_left_out(std::size_t count, std::string_view why) {
 
 int decode(const DecodeOptions& options) {
   using Outcome = can::Decoder::Outcome;
-  std::list<DecodedBus> buses = decoded_buses(options);
+  std::vector<DecodedBus> buses = decoded_buses(options);
   can::LogReader log(options.log);
-  fmt::memory_buffer text;
+  std::string text;
   std::map<Outcome, std::size_t> counts;
   std::size_t elsewhere = 0;
   try {
