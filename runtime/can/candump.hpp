@@ -9,6 +9,7 @@
 
 #include <reins/runtime/base/time.hpp>
 #include <reins/runtime/can/frame.hpp>
+#include <reins/runtime/can/line.hpp>
 
 namespace reins::can {
 
@@ -24,7 +25,7 @@ struct LogEntry {
 LogEntry parse_log_line(std::string_view line);
 
 /// The log form, with its newline.
-std::string to_log_line(Duration time, std::string_view interface, const Frame& frame);
+Line to_log_line(Duration time, std::string_view interface, const Frame& frame);
 
 /// Reads a log of any length in constant memory. Errors are BadInput, with file and line.
 class LogReader {

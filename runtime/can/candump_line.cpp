@@ -109,8 +109,8 @@ LogEntry parse_log_line(std::string_view line) {
   return entry;
 }
 
-std::string to_log_line(Duration time, std::string_view interface, const Frame& frame) {
-  return fmt::format("({:010}.{:06}) {} {}\n", time / 1s, time % 1s / 1us, interface, to_string(frame));
+Line to_log_line(Duration time, std::string_view interface, const Frame& frame) {
+  return Line().text("(").seconds(time, 10).text(") ").text(interface).text(" ").frame(frame).text("\n");
 }
 
 }  // namespace reins::can

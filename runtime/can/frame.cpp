@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <reins/runtime/base/error.hpp>
-#include <reins/runtime/base/text.hpp>
 #include <reins/runtime/can/frame.hpp>
+#include <reins/runtime/can/line.hpp>
 #include <reins/runtime/can/words.hpp>
 
 namespace reins::can {
@@ -12,16 +12,9 @@ constexpr unsigned bit_rate_switch_flag = 1;
 
 }  // namespace
 
-std::string to_string(Id id) { return fmt::format("{:0{}X}", id.value, id.extended ? 8 : 3); }
+std::string to_string(Id id) { return std::string(Line().id(id).view()); }
 
-std::string to_string(const Frame& frame) {
-  const std::string id = to_string(frame.id);
-  if (frame.remote) {
-    return frame.size == 0 ? id + "#R" : fmt::format("{}#R{}", id, frame.size);
-  }
-  const char* flags = frame.bit_rate_switch ? "##1" : "##0";
-  return id + (frame.fd ? flags : "#") + to_hex(frame.payload());
-}
+std::string to_string(const Frame& frame) { return std::string(Line().frame(frame).view()); }
 
 Id parse_id(std::string_view text) {
   Id id{.extended = text.size() == 8};

@@ -47,7 +47,7 @@ RC_GTEST_PROP(FrameText, RoundTrips, ()) {
 RC_GTEST_PROP(LogLine, RoundTrips, (std::uint32_t seconds)) {
   const Frame frame = test::any_frame();
   const Duration time = seconds * 1s + *rc::gen::inRange(0, 1'000'000) * 1us;
-  const std::string line = to_log_line(time, "can0", frame);
+  const std::string line(to_log_line(time, "can0", frame).view());
   const LogEntry entry = parse_log_line(std::string_view(line).substr(0, line.size() - 1));
   RC_ASSERT(entry.frame == frame && entry.time == time && entry.interface == "can0");
 }

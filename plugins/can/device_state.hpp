@@ -1,0 +1,34 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include <reins/runtime/can/link.hpp>
+
+namespace reins::can {
+
+/// Tells a device's listener of changes only, and of sends that failed on other threads.
+class DeviceState {
+ public:
+  void attach(LinkListener& listener) { listener_ = &listener; }
+  LinkListener& listener() const { return *listener_; }
+
+  void set(bool up, const std::string& why);
+
+  /// From any thread. `error` is 0 or an errno; the result is whether it is 0.
+  bool count_send(int error) noexcept;
+  /// Reports the failures since the last call. Gives a reason if sends were tried and none got through.
+  std::optional<std::string> review_sends();
+
+ private:
+  LinkListener* listener_ = nullptr;
+  std::optional<bool> up_;
+  std::string why_;
+  std::atomic<std::size_t> sent_ = 0;
+  std::atomic<std::size_t> dropped_ = 0;
+  std::atomic<int> error_ = 0;
+};
+
+}  // namespace reins::can

@@ -1,0 +1,129 @@
+#include <stdexcept>
+#include <utility>
+
+#include <boost/asio/serial_port.hpp>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <termios.h>
+
+#include <reins/runtime/base/text.hpp>
+
+#include "device_state.hpp"
+#include "links.hpp"
+#include "protocols.hpp"
+#include "stream.hpp"
+
+namespace reins::can {
+namespace {
+
+// About 40 frames: a burst, but less than a tenth of a second on the slowest usual line.
+constexpr std::size_t max_serial_queue_bytes = 1024;
+// An adapter that is already closed answers the first commands with errors.
+constexpr Duration adapter_settling = 500ms;
+
+class Slcan final : public Link {
+ public:
+  explicit Slcan(SerialAdapter adapter) : adapter_(std::move(adapter)) {}
+
+  ~Slcan() override {
+    worker_.stop();
+    // Closing a serial line waits for it to drain, which a jammed one never does.
+    if (stream_.send(*this, "C\r") != 0) {
+      stream_.close();
+    }
+  }
+
+  void open(LinkListener& listener, const std::vector<Id>& /*wanted*/) override {
+    state_.attach(listener);
+    connect();
+    worker_.start([this] { check(); });
+  }
+
+  bool send(const Frame& frame) noexcept override {
+    return state_.count_send(stream_.send(*this, slcan::spell(frame).view()));
+  }
+
+  void send_last_words(const Frame& frame) noexcept override {
+    stream_.send_last_words(*this, slcan::spell(frame).view());
+  }
+
+ private:
+  int open_device() {
+    try {
+      asio::serial_port port(worker_.io(), adapter_.device);
+      if (flock(port.native_handle(), LOCK_EX | LOCK_NB) != 0) {
+        throw std::runtime_error(fmt::format("the slcan adapter {} is in use", adapter_.device));
+      }
+      port.set_option(asio::serial_port::baud_rate(adapter_.baud));
+      tcflush(port.native_handle(), TCIOFLUSH);
+      const int descriptor = fcntl(port.native_handle(), F_DUPFD_CLOEXEC, 0);
+      if (descriptor < 0) {
+        throw boost::system::system_error(errno, boost::system::system_category());
+      }
+      return descriptor;
+    } catch (const boost::system::system_error& error) {
+      const char* advice = error.code() == asio::error::access_denied ? "; join the group 'dialout'" : "";
+      throw std::runtime_error(fmt::format("cannot open the slcan adapter {} at {} baud: {}{}",
+                                           adapter_.device, adapter_.baud, error.code().message(), advice));
+    }
+  }
+
+  void connect() {
+    stream_.open(open_device(), "\r\n\a",
+                 {.message = [this](std::string_view line) { take(line); },
+                  .closed = [this](const std::string& why) { lose(why); }});
+    stream_.say(
+        fmt::format("\rC\rS{}\rO\r", adapter_.bitrate_code));  // The first \r ends any half-sent line.
+    stream_.carry(*this);
+    opened_ = SteadyClock::now();
+  }
+
+  void lose(const std::string& why) {
+    state_.set(false, fmt::format("lost the slcan adapter {}: {}", adapter_.device, why));
+  }
+
+  void take(std::string_view line) {
+    const bool refusal = line.ends_with('\a');
+    line.remove_suffix(1);
+    if (const auto frame = slcan::parse(line)) {
+      state_.listener().received(*frame);
+    } else if (slcan::is_frame(line)) {
+      state_.listener().report(Severity::warning, "bad_frame",
+                               fmt::format("the adapter sent '{}'", printable(line.substr(0, 60))));
+    } else if (refusal && SteadyClock::now() - opened_ > adapter_settling) {
+      state_.listener().report(Severity::warning, "adapter_error", "the adapter refused a frame");
+    }
+  }
+
+  void check() {
+    state_.review_sends();
+    if (stream_.jammed()) {
+      stream_.close();
+      lose("it takes no more frames");
+      return;
+    }
+    try {
+      if (!stream_.is_open()) {
+        connect();
+      }
+      state_.set(true, fmt::format("the slcan adapter {} is open", adapter_.device));
+    } catch (const std::runtime_error& error) {
+      state_.set(false, error.what());
+    }
+  }
+
+  const SerialAdapter adapter_;
+  Worker worker_;
+  Stream stream_{worker_.io(), Stream::Kind::serial, max_serial_queue_bytes};
+  DeviceState state_;
+  SteadyClock::time_point opened_;
+};
+
+}  // namespace
+
+std::unique_ptr<Link> make_slcan(SerialAdapter adapter) {
+  return std::make_unique<Slcan>(std::move(adapter));
+}
+
+}  // namespace reins::can

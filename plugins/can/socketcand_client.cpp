@@ -1,0 +1,146 @@
+#include <utility>
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <fmt/core.h>
+#include <netinet/tcp.h>
+
+#include <reins/runtime/base/text.hpp>
+
+#include "device_state.hpp"
+#include "links.hpp"
+#include "protocols.hpp"
+#include "stream.hpp"
+
+namespace reins::can {
+namespace {
+
+constexpr std::size_t max_unacknowledged_bytes = 65536;
+// What TCP has not delivered by then is given up with the connection, rather than delivered late.
+constexpr int delivery_limit_ms = 500;
+constexpr Duration joining_limit = 5s;
+
+// The server may start later or restart, so not reaching it is a state and no error.
+class SocketcandClient final : public Link {
+ public:
+  explicit SocketcandClient(ServedBus bus) : bus_(std::move(bus)) {}
+  ~SocketcandClient() override { worker_.stop(); }
+
+  void open(LinkListener& listener, const std::vector<Id>& /*wanted*/) override {
+    state_.attach(listener);
+    worker_.start([this] { check(); });
+  }
+
+  bool send(const Frame& frame) noexcept override {
+    return state_.count_send(stream_.send(*this, socketcand::spell_send(frame).view()));
+  }
+
+  void send_last_words(const Frame& frame) noexcept override {
+    stream_.send_last_words(*this, socketcand::spell_send(frame).view());
+  }
+
+ private:
+  enum class Step { idle, resolving, connecting, greeting, opening, choosing_mode, joined };
+  using Tcp = asio::ip::tcp;
+
+  void check() {
+    state_.review_sends();
+    if (step_ == Step::idle) {
+      resolve();
+    } else if (stream_.jammed()) {
+      give_up("it takes no more frames");
+    } else if (step_ != Step::joined && step_ != Step::resolving && SteadyClock::now() > deadline_) {
+      give_up("no answer");
+    }
+  }
+
+  void resolve() {
+    step_ = Step::resolving;
+    resolver_.async_resolve(bus_.host, std::to_string(bus_.port), Tcp::resolver::numeric_service,
+                            [this](const ErrorCode& error, const Tcp::resolver::results_type& addresses) {
+                              error ? give_up(error.message()) : connect(addresses);
+                            });
+  }
+
+  void connect(const Tcp::resolver::results_type& addresses) {
+    step_ = Step::connecting;
+    deadline_ = SteadyClock::now() + joining_limit;
+    asio::async_connect(socket_, addresses, [this](const ErrorCode& error, const Tcp::endpoint& /*chosen*/) {
+      if (step_ != Step::connecting) {
+        return;
+      }
+      if (error) {
+        give_up(error.message());
+        return;
+      }
+      step_ = Step::greeting;
+      stream_.open(socket_.release(), ">",
+                   {.message = [this](std::string_view text) { take(text); },
+                    .closed = [this](const std::string& why) { give_up(why); }});
+      stream_.set_option(IPPROTO_TCP, TCP_USER_TIMEOUT, delivery_limit_ms);
+    });
+  }
+
+  void give_up(const std::string& why) {
+    ErrorCode ignored;
+    socket_.close(ignored);
+    stream_.close();
+    step_ = Step::idle;
+    state_.set(false, fmt::format("no connection to {}: {}", description(), why));
+  }
+
+  void take(std::string_view text) {
+    const auto message = socketcand::parse_message(text);
+    const std::string_view command = message ? message->command : "";
+    if (step_ == Step::joined && message) {
+      take_traffic(*message, text);
+    } else if (step_ == Step::greeting && command == "hi") {
+      step_ = Step::opening;
+      stream_.say(fmt::format("< open {} >", bus_.name));
+    } else if (step_ == Step::opening && command == "ok") {
+      step_ = Step::choosing_mode;
+      stream_.say("< rawmode >");
+    } else if (step_ == Step::choosing_mode && command == "ok") {
+      step_ = Step::joined;
+      stream_.say("< echo >");  // Reins's own server holds frames back until it hears from us.
+      stream_.carry(*this);
+      state_.set(true, "joined " + description());
+    } else {
+      give_up(server_said(text));
+    }
+  }
+
+  void take_traffic(const socketcand::Message& message, std::string_view text) {
+    if (message.command == "error") {
+      state_.listener().report(Severity::warning, "error_frame", server_said(text));
+    } else if (message.command == "frame") {
+      if (const auto frame = socketcand::parse_frame(message.arguments)) {
+        state_.listener().received(*frame);
+      } else {
+        state_.listener().report(Severity::warning, "bad_frame", server_said(text));
+      }
+    }
+  }
+
+  static std::string server_said(std::string_view text) {
+    return fmt::format("the server said '{}'", printable(text.substr(0, 100)));
+  }
+  std::string description() const { return fmt::format("{} at {}:{}", bus_.name, bus_.host, bus_.port); }
+
+  const ServedBus bus_;
+  Worker worker_;
+  Tcp::resolver resolver_{worker_.io()};
+  Tcp::socket socket_{worker_.io()};
+  Stream stream_{worker_.io(), Stream::Kind::tcp, max_unacknowledged_bytes};
+  DeviceState state_;
+  Step step_ = Step::idle;
+  SteadyClock::time_point deadline_;
+};
+
+}  // namespace
+
+std::unique_ptr<Link> make_socketcand_client(ServedBus bus) {
+  return std::make_unique<SocketcandClient>(std::move(bus));
+}
+
+}  // namespace reins::can
