@@ -5,6 +5,8 @@
 #include <sstream>
 
 #include <fmt/format.h>
+#include <ifaddrs.h>
+#include <net/if.h>
 
 #include <reins/runtime/base/paths.hpp>
 #include <reins/runtime/ros/link.hpp>
@@ -34,17 +36,27 @@ void require_address(const Settings& settings, std::string_view key, std::string
   }
 }
 
-std::string general_section(const std::string& interface, bool multicast) {
-  std::string xml;
-  if (!interface.empty()) {
-    const bool address = std::isdigit(static_cast<unsigned char>(interface[0])) != 0;
-    xml += fmt::format(R"(<Interfaces><NetworkInterface {}="{}"/></Interfaces>)",
-                       address ? "address" : "name", interface);
+bool has_outward_interface() {
+  ifaddrs* interfaces = nullptr;
+  bool found = false;
+  if (getifaddrs(&interfaces) == 0) {
+    for (const ifaddrs* each = interfaces; each != nullptr; each = each->ifa_next) {
+      found = found || (each->ifa_addr != nullptr && each->ifa_addr->sa_family == AF_INET &&
+                        (each->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP);
+    }
+    freeifaddrs(interfaces);
   }
-  if (!multicast) {
-    xml += "<AllowMulticast>false</AllowMulticast>";
-  }
-  return fmt::format("<General>{}</General>", xml);
+  return found;
+}
+
+std::string named_interface(const std::string& interface) {
+  const bool address = std::isdigit(static_cast<unsigned char>(interface[0])) != 0;
+  return fmt::format(R"(<NetworkInterface {}="{}"/>)", address ? "address" : "name", interface);
+}
+
+std::string general_section(const std::string& interfaces, bool multicast) {
+  return fmt::format("<General><Interfaces>{}</Interfaces>{}</General>", interfaces,
+                     multicast ? "" : "<AllowMulticast>false</AllowMulticast>");
 }
 
 /// A participant index gives us a well-known port, where nodes that do without multicast look for us.
@@ -69,6 +81,9 @@ std::string network_config(const ros::Node& node, const Settings& settings) {
   const bool multicast =
       settings.flag("multicast", environment("ROS_AUTOMATIC_DISCOVERY_RANGE") != "LOCALHOST",
                     "Find other nodes by multicast. Default: as ROS_AUTOMATIC_DISCOVERY_RANGE");
+  const bool also_loopback =
+      settings.flag("also_loopback", !multicast,
+                    "Reach this machine's loopback-only nodes too. Default: when there is no multicast");
   if (interface) {
     require_address(settings, "interface", *interface);
   }
@@ -85,14 +100,22 @@ std::string network_config(const ros::Node& node, const Settings& settings) {
     if (interface || (settings.has("peers") && !peers.empty())) {
       settings.refuse(interface ? "interface" : "peers", "needs ros.loopback_only = false");
     }
-    return fmt::format("{},{},{}", limits, general_section("127.0.0.1", false),
+    return fmt::format("{},{},{}", limits, general_section(named_interface("127.0.0.1"), false),
                        discovery_section({"127.0.0.1"}));
   }
-  if (!multicast) {
-    peers.emplace_back("localhost");
+  const auto own_config = environment("CYCLONEDDS_URI");
+  std::string interfaces = interface ? named_interface(*interface) : "";
+  // Cyclone refuses an interface that is chosen twice, and by itself it chooses loopback if there is no
+  // other.
+  if (also_loopback && !interface && !own_config && has_outward_interface()) {
+    interfaces =
+        R"(<NetworkInterface autodetermine="true"/><NetworkInterface address="127.0.0.1" multicast="true"/>)";
   }
-  return fmt::format("{},{},{},{}", limits, general_section(interface.value_or(""), multicast),
-                     discovery_section(peers), environment("CYCLONEDDS_URI").value_or(""));
+  if (!multicast || also_loopback) {
+    peers.emplace_back("127.0.0.1");
+  }
+  return fmt::format("{},{},{},{}", limits, general_section(interfaces, multicast), discovery_section(peers),
+                     own_config.value_or(""));
 }
 
 }  // namespace reins::dds

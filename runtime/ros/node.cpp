@@ -42,10 +42,9 @@ int domain_of_environment() {
   return domain;
 }
 
+/// The range LOCALHOST does not: nodes under it still speak from their machine's outward address.
 bool environment_asks_for_loopback() {
-  const auto range = environment("ROS_AUTOMATIC_DISCOVERY_RANGE");
-  return environment("ROS_LOCALHOST_ONLY") == "1" || range == "OFF" ||
-         (range == "LOCALHOST" && !environment("ROS_STATIC_PEERS"));
+  return environment("ROS_LOCALHOST_ONLY") == "1" || environment("ROS_AUTOMATIC_DISCOVERY_RANGE") == "OFF";
 }
 
 std::string read_distro(const Settings& ros) {
@@ -67,8 +66,7 @@ Node::Node(const Settings& ros)
                                           {0, max_domain}, "The ROS domain. Default: ROS_DOMAIN_ID"))),
       distro(read_distro(ros)),
       loopback_only(ros.flag("loopback_only", environment_asks_for_loopback(),
-                             "Talk to this machine only. Default: as ROS_LOCALHOST_ONLY and "
-                             "ROS_AUTOMATIC_DISCOVERY_RANGE")) {
+                             "Use the loopback interface only. Default: as ROS_LOCALHOST_ONLY")) {
   if (!is_ros_word(name)) {
     ros.refuse("node_name", fmt::format("must be {}", word_rule));
   }

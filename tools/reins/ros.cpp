@@ -39,7 +39,8 @@ struct RosOptions {
 
 std::unique_ptr<Config> ros_config(const RosOptions& options) {
   auto config = options.config.empty() ? Config::parse("", "reins ros") : Config::load(options.config);
-  config->root().ignore();  // The rest is the vehicle's business.
+  config->set("ros.dds.also_loopback=true");  // To find a simulation without being told of it.
+  config->root().ignore();                    // The rest is the vehicle's business.
   config->set(fmt::format("ros.node_name=reins_ros_{}", getpid()));
   if (!options.transport.empty()) {
     config->set("ros.transport=" + options.transport);

@@ -33,11 +33,11 @@ TEST_F(NodeTest, SettingsComeFirstThenRosVariablesThenDefaults) {
   set("RMW_IMPLEMENTATION", "rmw_zenoh_cpp");
   set("ROS_DOMAIN_ID", "42");
   set("ROS_DISTRO", "jazzy");
-  set("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST");
+  set("ROS_AUTOMATIC_DISCOVERY_RANGE", "OFF");
   EXPECT_THAT(facts(node_of("")), testing::FieldsAre("zenoh", 42, "jazzy", true));
   EXPECT_THAT(facts(node_of("transport = 'dds'\ndomain = 2\ndistro = 'humble'\nloopback_only = false")),
               testing::FieldsAre("dds", 2, "humble", false));
-  set("ROS_AUTOMATIC_DISCOVERY_RANGE", "SUBNET");
+  set("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST");
   EXPECT_FALSE(node_of("").loopback_only);
   set("ROS_LOCALHOST_ONLY", "1");
   EXPECT_TRUE(node_of("").loopback_only);
