@@ -1,4 +1,4 @@
-reins_add_test(test_ros_links)
+reins_add_test(test_ros_links reins_gazebo)
 add_dependencies(test_ros_links reins dds fastdds_peer)
 if(REINS_HAS_ZENOH)
   add_dependencies(test_ros_links zenoh zenoh_peer)
