@@ -81,11 +81,13 @@ template <class Number>
 Number DbcScanner::take_number(std::string_view what) {
   accept('+');
   Number value{};
-  const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), value);
+  // A copy, because for a long double libstdc++ 12 reads on to the next zero byte: the rest of the file.
+  const std::string digits(rest_.substr(0, rest_.find_first_not_of("0123456789.eE+-")));
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error != std::errc() || !std::isfinite(value)) {
     refuse_next(what);
   }
-  take(end - rest_.begin());
+  take(end - digits.data());
   return value;
 }
 
