@@ -29,8 +29,11 @@ bool DeviceState::count_send(int error) noexcept {
 std::optional<std::string> DeviceState::review_sends() {
   const std::size_t dropped = dropped_.exchange(0);
   const std::size_t sent = sent_.exchange(0);
+  if (sent > 0) {
+    stuck_.reset();
+  }
   if (dropped == 0) {
-    return std::nullopt;
+    return stuck_;
   }
   const int error = error_;
   const bool full = error == ENOBUFS || error == EAGAIN;
@@ -39,7 +42,10 @@ std::optional<std::string> DeviceState::review_sends() {
                                             : error_text(error);
   listener_->report(Severity::warning, full ? "queue_full" : "send_failed",
                     fmt::format("dropped {} of {} frames: {}", dropped, dropped + sent, why));
-  return sent == 0 ? std::optional(why) : std::nullopt;
+  if (sent == 0) {
+    stuck_ = why;
+  }
+  return stuck_;
 }
 
 }  // namespace reins::can

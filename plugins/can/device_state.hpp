@@ -19,13 +19,14 @@ class DeviceState {
 
   /// From any thread. `error` is 0 or an errno; the result is whether it is 0.
   bool count_send(int error) noexcept;
-  /// Reports the failures since the last call. Gives a reason if sends were tried and none got through.
+  /// Reports the failures since the last call. Gives a reason while sends are tried and none gets through.
   std::optional<std::string> review_sends();
 
  private:
   LinkListener* listener_ = nullptr;
   std::optional<bool> up_;
   std::string why_;
+  std::optional<std::string> stuck_;
   std::atomic<std::size_t> sent_ = 0;
   std::atomic<std::size_t> dropped_ = 0;
   std::atomic<int> error_ = 0;

@@ -24,6 +24,8 @@ namespace {
 constexpr Duration bus_off_notice = 1s;
 // Then the periodic check gets a turn, however busy the bus.
 constexpr int max_frames_per_turn = 64;
+// What the kernel has queued cannot be taken back, so however long the interface's queue, it gets about 50.
+constexpr int send_buffer_bytes = 20'000;
 
 canid_t kernel_id(Id id) { return id.value | (id.extended ? CAN_EFF_FLAG : 0); }
 
@@ -95,6 +97,7 @@ class SocketCan final : public Link {
     set_option(SOL_CAN_RAW, CAN_RAW_ERR_FILTER, CAN_ERR_MASK);
     set_option(SOL_SOCKET, SO_TIMESTAMPNS, 1);
     set_option(SOL_SOCKET, SO_RXQ_OVFL, 1);
+    set_option(SOL_SOCKET, SO_SNDBUF, send_buffer_bytes);
     if (!bind_interface()) {
       throw std::runtime_error(fmt::format("there is no CAN interface {}: {}", interface_, how_to_create()));
     }

@@ -111,9 +111,19 @@ class SocketcandPort {
           std::ranges::find_if(clients_, [](const Client& client) { return !client.stream.is_open(); });
       if (free != clients_.end()) {
         greet(*free, socket.release());
+      } else {
+        turn_away();
       }
       accept();
     });
+  }
+
+  void turn_away() {
+    const std::lock_guard lock(buses_mutex_);
+    for (const auto& [name, bus] : buses_) {
+      bus.listener->report(Severity::warning, "client_refused",
+                           fmt::format("a socketcand client was turned away: {} are connected", max_clients));
+    }
   }
 
   void greet(Client& client, int descriptor) {
