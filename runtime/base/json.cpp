@@ -40,6 +40,17 @@ std::string to_text(const Json& json) {
   return text;
 }
 
+const Json* find_field(const Json& json, std::string_view path) {
+  std::string pointer = "/";
+  for (const char letter : path) {
+    if (letter != ']') {
+      pointer += letter == '.' || letter == '[' ? '/' : letter;
+    }
+  }
+  boost::json::error_code ignored;
+  return json.find_pointer(pointer, ignored);
+}
+
 namespace json_detail {
 void set(Json& json, std::nullptr_t value) { json = value; }
 void set(Json& json, bool value) { json = value; }

@@ -27,6 +27,9 @@ using Json = boost::json::value;
 /// One line of JSON. Numbers take their shortest form, and those that JSON lacks become null.
 std::string to_text(const Json& json);
 
+/// The value at a path such as "twist.linear.x" or "status[0].level"; null if there is none.
+const Json* find_field(const Json& json, std::string_view path);
+
 namespace json_detail {
 void set(Json& json, std::nullptr_t value);
 void set(Json& json, bool value);

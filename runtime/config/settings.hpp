@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/json.hpp>
 
 namespace reins {
@@ -84,6 +85,16 @@ class Settings {
   /// The dotted name of this table.
   const std::string& path() const { return path_; }
   [[noreturn]] void refuse(Key key, std::string_view why) const;
+
+  /// The result of `use()`, which works with the value of `key`; a BadInput from it is made to cite the key.
+  template <class Use>
+  decltype(auto) citing(Key key, Use use) const {
+    try {
+      return use();
+    } catch (const BadInput& error) {
+      refuse(key, error.what());
+    }
+  }
 
  private:
   friend class Config;

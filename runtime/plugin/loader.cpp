@@ -11,12 +11,12 @@
 namespace reins {
 namespace {
 
-std::filesystem::path locate_plugin(const std::string& name, const std::filesystem::path& folder) {
-  if (name.ends_with(".so") || name.find('/') != std::string::npos) {
-    if (!std::filesystem::is_regular_file(folder / name)) {
-      throw BadInput(fmt::format("there is no plugin file {}", (folder / name).string()));
+std::filesystem::path locate_plugin(const std::string& name) {
+  if (is_plugin_path(name)) {
+    if (!std::filesystem::is_regular_file(name)) {
+      throw BadInput(fmt::format("there is no plugin file {}", name));
     }
-    return std::filesystem::absolute(folder / name);
+    return std::filesystem::absolute(name);
   }
   std::vector<std::string> found;
   for (const auto& entry : std::filesystem::directory_iterator(shipped_plugins_folder())) {
@@ -32,8 +32,8 @@ std::filesystem::path locate_plugin(const std::string& name, const std::filesyst
 
 }  // namespace
 
-std::shared_ptr<const Plugin> load_plugin(const std::string& name, const std::filesystem::path& folder) {
-  const std::string file = locate_plugin(name, folder);
+std::shared_ptr<const Plugin> load_plugin(const std::string& name) {
+  const std::string file = locate_plugin(name);
   auto library = std::make_shared<boost::dll::shared_library>();
   try {
     library->load(file, boost::dll::load_mode::rtld_now);

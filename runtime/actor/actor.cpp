@@ -1,0 +1,73 @@
+#include <reins/runtime/actor/actor.hpp>
+#include <reins/runtime/host/runtime.hpp>
+
+namespace reins {
+
+void Timer::set(Time due) { state_->due = due; }
+Time Timer::due() const { return state_->due; }
+
+Time Actor::now() const { return context_.now(); }
+Time Actor::arrival() const { return context_.arrival(); }
+bool Actor::restarted() const { return context_.restarted(); }
+
+Settings Actor::settings() const { return settings(context_.name()); }
+Settings Actor::settings(std::string_view table) const { return context_.runtime().settings().table(table); }
+
+Timer Actor::timer(Action handler) { return Timer(context_.add_timer({.handler = std::move(handler)})); }
+
+void Actor::every(Duration period, Action handler) {
+  context_.add_timer({.due = now() + period, .period = period, .handler = std::move(handler)});
+}
+
+void Actor::on_command(std::string verb, std::string help, std::function<Answer(const Words&)> handler) {
+  const auto answer = [handler = std::move(handler)](const void* body) {
+    const auto& call = *static_cast<const CommandCall*>(body);
+    call.answer(handler(call.words));
+  };
+  context_.add_input(
+      {.name = "ctl " + verb, .type = &message_type<CommandCall>(), .bound = queue_bound, .lossless = true},
+      answer, [&](Input& input) {
+        context_.runtime().add_command({std::move(verb), std::move(help), &input});
+      });
+}
+
+void Actor::report(Severity severity, std::string name, std::string text) {
+  context_.runtime().journal().record({now(), context_.name(), severity, std::move(name), std::move(text)});
+}
+
+void Actor::report_rarely(Severity severity, std::string name, std::string text) {
+  context_.runtime().journal().record_rarely(
+      {now(), context_.name(), severity, std::move(name), std::move(text)});
+}
+
+Channel& Actor::write_to(std::string_view topic, Flow flow, const MessageType& type) {
+  return context_.once<Channel>([&]() -> Channel& {
+    Channel& channel = context_.runtime().bus().channel(topic, flow, type, context_.name());
+    channel.add_writer(context_.name());
+    return channel;
+  });
+}
+
+void Actor::publish(Channel& channel, Body body) const { channel.publish({std::move(body), now()}); }
+
+void Actor::read_from(std::string_view topic, Flow flow, const MessageType& type, Writer writer,
+                      std::function<void(const void*)> handler) {
+  const bool queued = flow != Flow::latest;
+  context_.add_input(
+      {.name = std::string(topic),
+       .type = &type,
+       .bound = queued ? queue_bound : 1,
+       .lossless = queued,
+       .repeat_after_restart = flow != Flow::event},
+      std::move(handler), [&](Input& input) {
+        context_.runtime().bus().channel(topic, flow, type, context_.name()).add_reader(input, writer);
+      });
+}
+
+void Actor::add_shown(std::string name, Shown shown, Action copy, std::function<void(Json&)> write) {
+  context_.snapshot().add({std::move(name), shown, std::move(copy), std::move(write)});
+}
+
+void* Actor::keep(const std::function<std::shared_ptr<void>()>& make) { return context_.keep(make); }
+
+}  // namespace reins

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <reins/runtime/actor/actor.hpp>
+
+namespace reins {
+
+class Runtime;
+
+/// A thread and the actors that share it. One that hangs holds up the others of its lane, and no others.
+struct Lane {
+  std::string_view name;
+  bool on_command_path = true;  ///< If so, a hang or a crash in it latches a stop.
+};
+
+namespace lanes {
+inline constexpr Lane command{"command"};               ///< From the inputs to the arbiter, and the drivers.
+inline constexpr Lane safety{"safety"};                 ///< The supervisor alone.
+inline constexpr Lane report{"report", false};          ///< What only tells: odometry, diagnostics.
+inline constexpr Lane simulation{"simulation", false};  ///< Simulated hardware.
+}  // namespace lanes
+
+using ActorFactory = std::function<std::unique_ptr<Actor>(Context&)>;
+
+/// What a plugin adds its actors to.
+class Vehicle {
+ public:
+  explicit Vehicle(Runtime& runtime) : runtime_(runtime) {}
+
+  /// The whole configuration.
+  Settings settings() const;
+
+  /// Constructs `A(context, arguments...)`, now and after each crash. `name` is also its table of settings.
+  template <class A, class... Arguments>
+  void add(std::string name, Lane lane, Arguments... arguments) {
+    add(std::move(name), lane, [=](Context& context) { return std::make_unique<A>(context, arguments...); });
+  }
+  void add(std::string name, Lane lane, ActorFactory factory);
+
+ private:
+  Runtime& runtime_;
+};
+
+}  // namespace reins

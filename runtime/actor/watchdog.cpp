@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <reins/runtime/actor/watchdog.hpp>
+#include <reins/runtime/base/error.hpp>
+#include <reins/runtime/host/runtime.hpp>
+
+namespace reins {
+
+Watchdog::Watchdog(Actor& actor, std::string subject, Duration limit, Actor::Action on_expiry)
+    : actor_(actor),
+      subject_(std::move(subject)),
+      limit_(limit),
+      on_expiry_(std::move(on_expiry)),
+      timer_(actor.timer([this] { expire(); })),
+      last_(actor.now()) {
+  timer_.set(just_after(last_ + limit_));
+}
+
+bool Watchdog::feed() {
+  if (actor_.now() - actor_.arrival() > limit_) {
+    return false;
+  }
+  last_ = actor_.arrival();
+  timer_.set(just_after(last_ + limit_));
+  if (std::exchange(state_, Freshness::fresh) != Freshness::fresh) {
+    actor_.report(Severity::info, "fresh", fmt::format("a fresh {} arrived", subject_));
+  }
+  return true;
+}
+
+void Watchdog::expire() {
+  state_ = fresh() ? Freshness::stale : Freshness::silent;
+  actor_.report(state_ == Freshness::stale ? Severity::warning : Severity::info, name_of(state_),
+                fmt::format("no {}{} for {:.2f} s (limit {:.2f} s)", state_ == Freshness::stale ? "new " : "",
+                            subject_, to_seconds(actor_.now() - last_), to_seconds(limit_)));
+  on_expiry_();
+}
+
+void watch_actor(Actor& actor, const std::string& other, Duration period, const std::string& origin,
+                 Actor::Action on_pulse) {
+  Runtime& runtime = actor.context().runtime();
+  actor.context().add_input(
+      {.name = "pulse of " + other, .type = &message_type<Time>(), .bound = measurement_bound},
+      [on_pulse = std::move(on_pulse)](const void*) { on_pulse(); },
+      [&](Input& input) {
+        runtime.after_wiring([&runtime, &input, other, period, origin] {
+          try {
+            runtime.actor(other).send_pulses(input, period);
+          } catch (const BadInput& error) {
+            throw BadInput(fmt::format("{}: {}", origin, error.what()));
+          }
+        });
+      });
+}
+
+}  // namespace reins

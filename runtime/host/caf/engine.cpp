@@ -1,0 +1,255 @@
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <mutex>
+
+#include <caf/actor_system.hpp>
+#include <caf/actor_system_config.hpp>
+#include <caf/event_based_actor.hpp>
+#include <caf/scheduler/test_coordinator.hpp>
+#include <caf/send.hpp>
+#include <pthread.h>
+
+#include <reins/runtime/host/context.hpp>
+#include <reins/runtime/host/engine.hpp>
+#include <reins/runtime/host/last_words.hpp>
+
+namespace reins {
+namespace {
+
+using BeginAtom = caf::atom_constant<caf::atom("begin")>;
+using WakeAtom = caf::atom_constant<caf::atom("wake")>;
+using AlarmAtom = caf::atom_constant<caf::atom("alarm")>;
+using ThawAtom = caf::atom_constant<caf::atom("thaw")>;
+
+// Past this, actors are answering each other for ever and virtual time would never move.
+constexpr std::size_t max_steps_at_one_time = 1'000'000;
+
+}  // namespace
+
+struct CafSystem {
+  explicit CafSystem(bool is_virtual) {
+    // The default scheduler, `stealing`, polls: seven times the idle CPU and twice the latency.
+    config.set("scheduler.policy", is_virtual ? caf::atom("testing") : caf::atom("sharing"));
+    config.set("scheduler.max-threads", 1);
+    config.set("logger.console", caf::atom("none"));
+    system = std::make_unique<caf::actor_system>(config);
+  }
+
+  caf::actor_system_config config;
+  std::unique_ptr<caf::actor_system> system;
+};
+
+// The CAF actor that runs a Context, which is a new one after each crash.
+struct Mailbox {
+  explicit Mailbox(Context& owner) : context(owner) {}
+
+  // Only anon_send may cross lanes: any other send runs the receiver on the sender's thread.
+  template <class... Message>
+  void send(Message... message) {
+    const std::lock_guard lock(mutex);
+    if (actor) {
+      caf::anon_send(actor, message...);
+    }
+  }
+
+  caf::actor replace(caf::actor next) {
+    const std::lock_guard lock(mutex);
+    return std::exchange(actor, std::move(next));
+  }
+
+  Context& context;
+  std::mutex mutex;
+  caf::actor actor;
+};
+
+namespace {
+
+caf::behavior run_context(caf::event_based_actor* self, Context* context) {
+  // The dispatch point has reported it already.
+  self->set_exception_handler([](caf::scheduled_actor*, std::exception_ptr&) -> caf::error {
+    return caf::exit_reason::unhandled_exception;
+  });
+  return {
+      [context](BeginAtom) { context->begin(); },
+      [context](WakeAtom) { context->handle_inputs(); },
+      [context](AlarmAtom, std::int64_t time) { context->handle_alarm(Time(Duration(time))); },
+  };
+}
+
+// Each lane's keeper monitors the lane's actors, and restarts one that throws.
+caf::behavior keep_lane(caf::event_based_actor* self, LaneState* lane, const std::vector<Mailbox*>& mailboxes,
+                        bool has_own_thread) {
+  if (has_own_thread) {
+    pthread_setname_np(pthread_self(), lane->name.substr(0, 15).c_str());
+    prepare_thread_for_last_words();
+  }
+  const auto running = std::make_shared<std::map<caf::actor_id, Mailbox*>>();
+  const auto launch = [self, running](Mailbox* mailbox) {
+    const caf::actor actor = self->spawn<caf::monitored>(run_context, &mailbox->context);
+    running->emplace(actor.id(), mailbox);
+    const std::lock_guard lock(mailbox->mutex);
+    mailbox->actor = actor;
+    caf::anon_send(actor, BeginAtom::value);
+  };
+  self->set_down_handler([running, launch](const caf::down_msg& down) {
+    Mailbox* mailbox = running->extract(down.source.id()).mapped();
+    mailbox->replace(nullptr);
+    if (mailbox->context.survive_crash()) {
+      launch(mailbox);
+    }
+  });
+  self->set_exit_handler([self, mailboxes](const caf::exit_msg&) {
+    for (Mailbox* mailbox : mailboxes) {
+      if (const caf::actor actor = mailbox->replace(nullptr)) {
+        self->send_exit(actor, caf::exit_reason::user_shutdown);
+      }
+    }
+    self->quit();
+  });
+  for (Mailbox* mailbox : mailboxes) {
+    launch(mailbox);
+  }
+  return {[lane, mailboxes](ThawAtom) {
+    lane->frozen = false;
+    lane->busy_since = never;
+    for (Mailbox* mailbox : mailboxes) {
+      mailbox->send(WakeAtom::value);
+    }
+  }};
+}
+
+}  // namespace
+
+struct Engine::State {
+  explicit State(Clock& time) : clock(time) {}
+
+  caf::scheduler::test_coordinator& coordinator() {
+    return static_cast<caf::scheduler::test_coordinator&>(systems.front().system->scheduler());
+  }
+
+  template <class... Message>
+  void send_at(const caf::actor& actor, Time time, Message... message) {
+    actor.home_system().clock().schedule_message(
+        clock.to_steady(time), caf::actor_cast<caf::strong_actor_ptr>(actor),
+        caf::make_mailbox_element(nullptr, caf::make_message_id(), {}, message...));
+  }
+
+  void set_time(Time time) {
+    clock.set_virtual(time);
+    coordinator().clock().current_time = clock.to_steady(time);
+  }
+
+  Time next_timer() {
+    const auto& schedule = coordinator().clock().schedule();
+    return schedule.empty() ? never : Time(schedule.begin()->first.time_since_epoch());
+  }
+
+  Clock& clock;
+  std::deque<CafSystem> systems;
+  std::deque<Mailbox> mailboxes;
+  std::vector<std::pair<LaneState*, caf::actor>> keepers;
+
+  std::mutex hang_mutex;
+  std::condition_variable hang_ends;
+  bool stopping = false;
+};
+
+Engine::Engine(Clock& clock) : state_(std::make_unique<State>(clock)) {}
+
+Engine::~Engine() { stop(); }
+
+void Engine::add(Context& context) { state_->mailboxes.emplace_back(context); }
+
+void Engine::start() {
+  const bool is_virtual = state_->clock.is_virtual();
+  std::vector<std::pair<LaneState*, std::vector<Mailbox*>>> lanes;
+  for (Mailbox& mailbox : state_->mailboxes) {
+    LaneState* lane = &mailbox.context.lane();
+    auto found =
+        std::find_if(lanes.begin(), lanes.end(), [&](const auto& entry) { return entry.first == lane; });
+    (found == lanes.end() ? lanes.emplace_back(lane, std::vector<Mailbox*>()) : *found)
+        .second.push_back(&mailbox);
+  }
+  while (state_->systems.size() < (is_virtual ? 1 : lanes.size())) {
+    state_->systems.emplace_back(is_virtual);
+  }
+  state_->clock.start();
+  for (const auto& [lane, mailboxes] : lanes) {
+    caf::actor_system& system = *state_->systems[is_virtual ? 0 : state_->keepers.size()].system;
+    state_->keepers.emplace_back(lane, system.spawn(keep_lane, lane, mailboxes, !is_virtual));
+  }
+  if (is_virtual) {
+    state_->set_time(Time());
+    settle();
+  }
+}
+
+void Engine::stop() {
+  {
+    const std::lock_guard lock(state_->hang_mutex);
+    state_->stopping = true;
+  }
+  state_->hang_ends.notify_all();
+  for (const auto& [lane, keeper] : std::exchange(state_->keepers, {})) {
+    caf::anon_send_exit(keeper, caf::exit_reason::user_shutdown);
+  }
+  if (state_->clock.is_virtual() && !state_->systems.empty()) {
+    state_->coordinator().run();
+    state_->coordinator().clock().cancel_all();
+  }
+  for (CafSystem& system : state_->systems) {
+    system.system->await_all_actors_done();
+  }
+  state_->systems.clear();
+}
+
+void Engine::wake(const Context& context) { state_->mailboxes[context.index()].send(WakeAtom::value); }
+
+void Engine::set_alarm(const Context& context, Time time) {
+  // No lock: only this lane's thread replaces the handle.
+  if (const caf::actor& actor = state_->mailboxes[context.index()].actor) {
+    state_->send_at(actor, time, AlarmAtom::value, std::int64_t{time.time_since_epoch().count()});
+  }
+}
+
+void Engine::hang(LaneState& lane, Time until) {
+  if (!state_->clock.is_virtual()) {
+    std::unique_lock lock(state_->hang_mutex);
+    const Time end = std::min(until, state_->clock.now() + 24h * 365);
+    state_->hang_ends.wait_until(lock, state_->clock.to_steady(end), [this] { return state_->stopping; });
+    return;
+  }
+  lane.frozen = true;
+  for (const auto& [kept_lane, keeper] : state_->keepers) {
+    if (kept_lane == &lane && until != never) {
+      state_->send_at(keeper, until, ThawAtom::value);
+    }
+  }
+}
+
+void Engine::settle() {
+  if (state_->coordinator().run(max_steps_at_one_time) == max_steps_at_one_time) {
+    throw std::runtime_error("actors keep answering each other without letting time pass");
+  }
+}
+
+void Engine::advance_to(Time time) {
+  for (Time next = state_->next_timer(); next < time; next = state_->next_timer()) {
+    state_->set_time(std::max(next, state_->clock.now()));
+    fire_timers();
+  }
+  state_->set_time(time);
+}
+
+void Engine::fire_timers() {
+  for (std::size_t fired = 0; state_->next_timer() <= state_->clock.now(); ++fired) {
+    if (fired == max_steps_at_one_time) {
+      throw std::runtime_error("a timer keeps firing without letting time pass");
+    }
+    state_->coordinator().trigger_timeout();
+    settle();
+  }
+}
+
+}  // namespace reins

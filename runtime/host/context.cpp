@@ -1,0 +1,192 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <reins/runtime/host/context.hpp>
+#include <reins/runtime/host/runtime.hpp>
+
+namespace reins {
+
+Context::Context(Runtime& runtime, std::string name, LaneState& lane, std::size_t index, ActorFactory factory)
+    : runtime_(runtime), name_(std::move(name)), lane_(lane), index_(index), factory_(std::move(factory)) {
+  const auto obey = [this](const void* body) {
+    const auto& injection = *static_cast<const Injection*>(body);
+    if (!injection.hang_until) {
+      throw std::runtime_error("a scenario made it crash");
+    }
+    runtime_.engine().hang(lane_, *injection.hang_until);
+  };
+  injections_ = {{.name = "injection", .type = &message_type<Injection>(), .bound = queue_bound}, this, obey};
+}
+
+Context::~Context() = default;
+
+Input& Context::add_input(InputSpec spec, std::function<void(const void*)> handler,
+                          const std::function<void(Input&)>& connect) {
+  auto& input = once<Input>([&]() -> Input& {
+    Input& added = inputs_.emplace_back(Input{std::move(spec), this});
+    if (connect) {
+      connect(added);
+    }
+    return added;
+  });
+  input.handler = std::move(handler);
+  return input;
+}
+
+void* Context::keep(const std::function<std::shared_ptr<void>()>& make) {
+  return &once<char>([&]() -> char& { return *static_cast<char*>(kept_.emplace_back(make()).get()); });
+}
+
+void Context::refuse_late_declaration() const {
+  if (wired_) {
+    throw std::logic_error("an actor may declare only while it is constructed, and the same each time");
+  }
+}
+
+void Context::construct() {
+  declared_ = 0;
+  snapshot_.clear();
+  timers_.assign(pulses_.begin(), pulses_.end());
+  actor_ = factory_(*this);
+  wired_ = true;
+}
+
+void Context::send_pulses(Input& to, Duration period) {
+  const auto pulse = [this, &to] { to.post({std::make_shared<const Time>(now_), now_}); };
+  timers_.push_back(pulses_.emplace_back(TimerState{now_, period, pulse}));
+}
+
+// The one dispatch point: every input of every actor passes here, timers included.
+template <class Handler>
+void Context::dispatch(std::optional<Time> arrived, const Handler& handler) {
+  now_ = runtime_.clock().now();
+  arrival_ = arrived.value_or(now_);
+  lane_.running = this;
+  lane_.busy_since = now_;
+  try {
+    handler();
+  } catch (const std::exception& error) {
+    report_crash(error.what());
+    throw;
+  } catch (...) {
+    report_crash("it threw something that is no std::exception");
+    throw;
+  }
+  snapshot_.update();
+  ++counters_.handled;
+  counters_.longest_handler = std::max(counters_.longest_handler.load(), runtime_.clock().now() - now_);
+  if (!lane_.frozen) {
+    lane_.busy_since = never;
+  }
+}
+
+void Context::begin() {
+  dispatch({}, [this] {
+    if (!actor_) {
+      construct();
+      for (Input& input : inputs_) {
+        if (input.spec.repeat_after_restart) {
+          inbox_.repeat(input);
+        }
+      }
+    }
+    actor_->start();
+  });
+  handle_inputs();
+}
+
+void Context::handle_inputs() {
+  drain_inbox();
+  set_alarm();
+}
+
+void Context::drain_inbox() {
+  // Only what waits now, so that a flood starves neither timers nor the lane's other actors.
+  for (std::size_t left = inbox_.begin_batch(); left > 0 && !lane_.frozen; --left) {
+    if (const auto item = inbox_.pop()) {
+      handling_ = item->input;
+      dispatch(item->envelope.arrived, [&] { item->input->handler(item->envelope.body.get()); });
+    }
+  }
+}
+
+void Context::handle_alarm(Time alarm) {
+  alarms_.erase(alarm);
+  const Time now = runtime_.clock().now();
+  // First, since a sample that came in time must count even if this thread was late.
+  drain_inbox();
+  for (TimerState& timer : timers_) {
+    if (timer.due <= now && !lane_.frozen) {
+      // Missed periods are skipped, not made up for.
+      timer.due =
+          timer.period > 0s ? timer.due + ((now - timer.due) / timer.period + 1) * timer.period : never;
+      dispatch({}, timer.handler);
+    }
+  }
+  set_alarm();
+}
+
+void Context::set_alarm() {
+  const auto next = std::ranges::min_element(timers_, {}, &TimerState::due);
+  if (!lane_.frozen && next != timers_.end() && next->due < (alarms_.empty() ? never : *alarms_.begin())) {
+    alarms_.insert(next->due);
+    runtime_.engine().set_alarm(*this, next->due);
+  }
+}
+
+void Context::report_crash(const std::string& what) {
+  lane_.busy_since = never;
+  if (lane_.on_command_path) {
+    runtime_.raise({Cause::actor_crashed, name_ + " crashed", what});
+  }
+  runtime_.journal().record({now_, name_, Severity::error, "crashed", "crashed: " + what});
+}
+
+bool Context::survive_crash() {
+  actor_.reset();
+  alarms_.clear();
+  const HostLimits& limits = runtime_.limits();
+  std::erase_if(crashes_, [&](Time crash) { return now_ - crash > limits.restart_window; });
+  crashes_.push_back(now_);
+  if (std::ssize(crashes_) > limits.max_restarts) {
+    dead_ = true;
+    runtime_.journal().record({now_, name_, Severity::error, "dead",
+                               fmt::format("crashed {} times in {} s, so it is not restarted",
+                                           crashes_.size(), to_seconds(limits.restart_window))});
+    return false;
+  }
+  ++counters_.restarts;
+  runtime_.journal().record({now_, name_, Severity::warning, "restarted", "restarted"});
+  return true;
+}
+
+void Context::post(Input& input, Envelope envelope) {
+  const auto [must_wake, overflowed] = inbox_.push(input, std::move(envelope));
+  if (must_wake) {
+    runtime_.engine().wake(*this);
+  }
+  // A queue full of faults stops the vehicle as it is, and so does a hung or dead reader.
+  if (overflowed && input.spec.lossless && lane_.on_command_path && input.spec.name != topics::fault.name &&
+      condition(runtime_.clock().now()) == Condition::ok) {
+    runtime_.raise({Cause::queue_overflow, fmt::format("{} cannot keep up with {}", name_, input.spec.name),
+                    fmt::format("more than {} messages waited", input.spec.bound)});
+  }
+}
+
+void Context::inject(Injection injection) {
+  injections_.post({std::make_shared<const Injection>(injection), runtime_.clock().now()});
+}
+
+Condition Context::condition(Time now) const {
+  if (dead_) {
+    return Condition::dead;
+  }
+  const Time busy_since = lane_.busy_since;
+  if (busy_since == never || now - busy_since <= runtime_.limits().hang) {
+    return Condition::ok;
+  }
+  return lane_.running == this ? Condition::hung : Condition::blocked;
+}
+
+}  // namespace reins

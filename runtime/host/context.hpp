@@ -1,0 +1,137 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/actor/vehicle.hpp>
+#include <reins/runtime/host/inbox.hpp>
+#include <reins/runtime/host/snapshot.hpp>
+
+namespace reins {
+
+struct LaneState {
+  explicit LaneState(Lane lane) : name(lane.name), on_command_path(lane.on_command_path) {}
+
+  std::string name;
+  bool on_command_path;
+  std::atomic<const Context*> running = nullptr;
+  std::atomic<Time> busy_since = never;
+  bool frozen = false;  ///< In virtual time, where a hang cannot block the thread.
+};
+
+struct TimerState {
+  Time due = never;
+  Duration period = 0s;  ///< Zero if it does not repeat.
+  Actor::Action handler;
+};
+
+/// `blocked`: another actor of its lane is hung. `dead`: it crashed too often to be restarted.
+BOOST_DEFINE_ENUM_CLASS(Condition, ok, hung, blocked, dead)
+
+/// A scenario's fault: hang until a time, or else crash.
+struct Injection {
+  std::optional<Time> hang_until;
+};
+BOOST_DESCRIBE_STRUCT(Injection, (), (hang_until))
+
+/// What the host keeps for one actor, across its restarts.
+class Context {
+ public:
+  struct Counters {
+    std::atomic<std::uint64_t> handled = 0;
+    std::atomic<Duration> longest_handler{0s};
+    std::atomic<int> restarts = 0;
+  };
+
+  Context(Runtime& runtime, std::string name, LaneState& lane, std::size_t index, ActorFactory factory);
+  ~Context();
+
+  Runtime& runtime() const { return runtime_; }
+  const std::string& name() const { return name_; }
+  LaneState& lane() const { return lane_; }
+  std::size_t index() const { return index_; }
+
+  // For the actor, on its own thread.
+  Time now() const { return now_; }
+  Time arrival() const { return arrival_; }
+  bool restarted() const { return counters_.restarts > 0; }
+  /// `connect` wires the input up, the first time only.
+  Input& add_input(InputSpec spec, std::function<void(const void*)> handler,
+                   const std::function<void(Input&)>& connect = {});
+  TimerState& add_timer(TimerState timer) { return timers_.emplace_back(std::move(timer)); }
+  void* keep(const std::function<std::shared_ptr<void>()>& make);
+  std::uint64_t count_refusal(std::string why) { return inbox_.count_refusal(*handling_, std::move(why)); }
+  Snapshot& snapshot() { return snapshot_; }
+
+  /// What `make` gave at the same point of the actor's first construction.
+  template <class T>
+  T& once(const std::function<T&()>& make) {
+    if (declared_ == declarations_.size()) {
+      refuse_late_declaration();
+      declarations_.push_back(&make());
+    }
+    return *static_cast<T*>(declarations_[declared_++]);
+  }
+
+  // For the runtime, while wiring.
+  void construct();
+  void send_pulses(Input& to, Duration period);
+
+  // For the engine, on the lane's thread. All but `survive_crash` throw what the actor throws.
+  void begin();
+  void handle_inputs();
+  void handle_alarm(Time alarm);
+  /// Whether the actor is to be restarted.
+  bool survive_crash();
+
+  // For any thread.
+  void post(Input& input, Envelope envelope);
+  void inject(Injection injection);
+  Condition condition(Time now) const;
+  const Counters& counters() const { return counters_; }
+  const Inbox& inbox() const { return inbox_; }
+  const std::deque<Input>& inputs() const { return inputs_; }
+  const Snapshot& snapshot() const { return snapshot_; }
+
+ private:
+  template <class Handler>
+  void dispatch(std::optional<Time> arrived, const Handler& handler);
+  void report_crash(const std::string& what);
+  void drain_inbox();
+  void set_alarm();
+  void refuse_late_declaration() const;
+
+  Runtime& runtime_;
+  std::string name_;
+  LaneState& lane_;
+  std::size_t index_;
+  ActorFactory factory_;
+
+  Inbox inbox_;
+  std::deque<Input> inputs_;
+  Input injections_;
+  std::deque<TimerState> timers_;
+  std::vector<TimerState> pulses_;
+  std::set<Time> alarms_;  ///< Those asked of the engine, which cannot take one back.
+  Snapshot snapshot_;
+
+  std::vector<void*> declarations_;
+  std::size_t declared_ = 0;
+  bool wired_ = false;
+  std::vector<std::shared_ptr<void>> kept_;
+
+  Time now_;
+  Time arrival_;
+  Input* handling_ = nullptr;
+  Counters counters_;
+  std::deque<Time> crashes_;
+  std::atomic<bool> dead_ = false;
+  std::unique_ptr<Actor> actor_;
+};
+
+}  // namespace reins

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <reins/runtime/host/clock.hpp>
+
+namespace reins {
+
+class Context;
+struct LaneState;
+
+/// Runs the actors on CAF: in real time one actor system for each lane, in virtual time one test coordinator
+/// for all. It is the only part of Reins that knows CAF.
+class Engine {
+ public:
+  explicit Engine(Clock& clock);
+  ~Engine();
+
+  /// Before anything can wake the actor.
+  void add(Context& context);
+  /// Starts the clock, and the actors in the order added.
+  void start();
+  /// Waits for the handlers that are running.
+  void stop();
+
+  /// From any thread: has the actor handle its inputs.
+  void wake(const Context& context);
+  /// From the actor's own thread.
+  void set_alarm(const Context& context, Time time);
+  /// From a handler: holds its whole lane until `until`.
+  void hang(LaneState& lane, Time until);
+
+  // In virtual time only.
+  /// Handles everything that waits, but fires no timer.
+  void settle();
+  /// Fires every timer that is due before `time`, and moves the clock to it.
+  void advance_to(Time time);
+  /// Fires the timers that are due now.
+  void fire_timers();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace reins

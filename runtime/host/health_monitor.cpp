@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include <reins/runtime/host/health_monitor.hpp>
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/transport/can_bus.hpp>
+
+namespace reins {
+namespace {
+
+class HealthMonitor : public Actor {
+ public:
+  using Actor::Actor;
+  void start() override { check(); }
+
+ private:
+  void check() {
+    const Duration limit = runtime_.limits().hang;
+    Health health;
+    // A handler that begins now cannot be overdue sooner than this.
+    Time next = now() + limit;
+    for (const Context& actor : runtime_.actors()) {
+      const Condition condition = actor.condition(now());
+      if (condition == Condition::hung || condition == Condition::dead) {
+        health.troubles.push_back(
+            {fmt::format("{} is {}", actor.name(), name_of(condition)), actor.lane().on_command_path});
+      }
+      if (const Time busy_since = actor.lane().busy_since;
+          condition == Condition::ok && busy_since != never) {
+        next = std::min(next, busy_since + limit);
+      }
+      note(actor, condition);
+    }
+    for (const auto& bus : runtime_.can_buses()) {
+      if (!bus->status().up) {
+        health.troubles.push_back({fmt::format("bus {} is down", bus->name()), true});
+      }
+    }
+    health_(std::move(health));
+    timer_.set(just_after(std::max(next, now())));
+  }
+
+  void note(const Context& actor, Condition condition) {
+    const auto tell = [&](Severity severity, std::string name, std::string text) {
+      runtime_.journal().record({now(), actor.name(), severity, std::move(name), std::move(text)});
+    };
+    if (condition == Condition::hung && hung_.insert(&actor).second) {
+      const std::string detail =
+          fmt::format("a handler has run for more than {:.3f} s, which holds up the lane {}",
+                      to_seconds(runtime_.limits().hang), actor.lane().name);
+      if (actor.lane().on_command_path) {
+        fault_({Cause::actor_hung, actor.name() + " is hung", detail});
+      }
+      tell(Severity::error, "hung", "hung: " + detail);
+    } else if (condition == Condition::ok && hung_.erase(&actor) > 0) {
+      tell(Severity::info, "recovered", "is running again");
+    }
+  }
+
+  Runtime& runtime_ = context().runtime();
+  Output<Health> health_ = output(topics::health);
+  Output<Fault> fault_ = output(topics::fault);
+  Timer timer_ = timer([this] { check(); });
+  std::set<const Context*> hung_;
+};
+
+}  // namespace
+
+void add_health_monitor(Vehicle& vehicle) { vehicle.add<HealthMonitor>("health", Lane{"health"}); }
+
+}  // namespace reins

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/base/event.hpp>
+#include <reins/runtime/host/clock.hpp>
+#include <reins/runtime/host/observer.hpp>
+
+namespace spdlog {
+class logger;
+namespace details {
+class thread_pool;
+}
+}  // namespace spdlog
+
+namespace reins {
+
+/// Takes events from any thread, logs them to standard error and keeps the latest. In real time the log is
+/// written by a thread of its own, and a blocked destination costs the oldest lines, never a wait.
+class Journal {
+ public:
+  Journal(Timing timing, Observer* observer);
+
+  void record(Event event);
+  /// At most once in 5 s for each actor, name and `subject`.
+  void record_rarely(Event event, const std::string& subject = {});
+
+  std::vector<Event> recent() const;
+  void set_log_level(Severity least);
+
+ private:
+  Observer* observer_;
+  std::shared_ptr<spdlog::details::thread_pool> writer_;
+  std::shared_ptr<spdlog::logger> log_;
+  mutable std::mutex mutex_;
+  std::deque<Event> recent_;
+  std::map<std::string, Time> quiet_until_;
+};
+
+}  // namespace reins

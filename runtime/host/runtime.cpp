@@ -1,0 +1,132 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <reins/runtime/base/error.hpp>
+#include <reins/runtime/base/text.hpp>
+#include <reins/runtime/host/health_monitor.hpp>
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/plugin/loader.hpp>
+#include <reins/runtime/transport/can_bus.hpp>
+#include <reins/runtime/transport/ros_hub.hpp>
+#include <reins/runtime/transport/transports.hpp>
+
+namespace reins {
+
+HostLimits::HostLimits(const Settings& settings)
+    : hang(settings.duration("hang_limit_s", 80ms, {0.01, 60},
+                             "an actor whose handler runs for longer is hung")),
+      max_restarts(
+          settings.integer("max_restarts", 3, {0, 100}, "how often an actor is restarted in one window")),
+      restart_window(settings.duration("restart_window_s", 60s, {1, 86400}, "the window for max_restarts")),
+      exit_timeout(
+          settings.duration("exit_timeout_s", 10s, {0.1, 600}, "the longest wait for a stop before exit")),
+      real_vehicle(settings.flag("real_vehicle", true, "start latched after a latched or unclean exit")) {}
+
+Runtime::Runtime(std::unique_ptr<Config> config, RuntimeOptions options)
+    : config_(std::move(config)),
+      options_(std::move(options)),
+      name_(config_->file().stem()),
+      limits_(settings().table("runtime")),
+      clock_(options_.timing),
+      journal_(options_.timing, options_.observer),
+      engine_(clock_),
+      fault_(bus_.channel(topics::fault, "runtime")),
+      leaving_(bus_.channel(topics::leaving, "runtime")),
+      stop_status_(bus_.channel(topics::stop_status, "runtime")) {
+  fault_.add_writer("runtime");
+  leaving_.add_writer("runtime");
+  for (const std::string& bus : settings().table("can").keys()) {
+    can_buses_.push_back(std::make_unique<CanBus>(*this, bus, settings().table("can").table(bus)));
+  }
+  ros_ = std::make_unique<RosHub>(*this, settings().table("ros"));
+
+  Vehicle vehicle(*this);
+  wire_vehicle(vehicle);
+  if (!settings().table("rpmsg").keys().empty()) {
+    plugin("rpmsg").wire(vehicle);
+  }
+  add_can_transport(vehicle);
+  add_ros_transport(vehicle);
+  add_health_monitor(vehicle);
+
+  for (const Actor::Action& action : after_wiring_) {
+    action();
+  }
+  bus_.check();
+  config_->finish();
+}
+
+Runtime::~Runtime() { engine_.stop(); }
+
+void Runtime::wire_vehicle(Vehicle& vehicle) {
+  if (options_.wire) {
+    options_.wire(vehicle);
+    return;
+  }
+  constexpr std::string_view help = "the vehicle plugin: a shipped name, or the path of a .so file";
+  std::string name = settings().text("plugin", required, help);
+  if (is_plugin_path(name)) {
+    name = settings().file("plugin", help);
+  }
+  const auto wire = settings().citing("plugin", [&] { return plugin(name).wire; });
+  if (wire == nullptr) {
+    settings().refuse("plugin", fmt::format("{} is a transport, not a vehicle", name));
+  }
+  wire(vehicle);
+}
+
+void Runtime::open() {
+  for (const Actor::Action& action : on_open_) {
+    action();
+  }
+}
+
+void Runtime::ask_to_leave() { leaving_.publish({std::make_shared<const Leaving>(), clock_.now()}); }
+
+void Runtime::fall_back() {
+  for (const auto& bus : can_buses_) {
+    bus->fall_back();
+  }
+}
+
+void Runtime::raise(Fault fault) {
+  fault_.publish({std::make_shared<const Fault>(std::move(fault)), clock_.now()});
+}
+
+Context& Runtime::actor(std::string_view name) {
+  std::vector<std::string> names;
+  for (Context& actor : actors_) {
+    if (actor.name() == name) {
+      return actor;
+    }
+    names.push_back(actor.name());
+  }
+  throw BadInput(fmt::format("there is no actor '{}'{}", name, did_you_mean(name, names)));
+}
+
+CanBus& Runtime::can_bus(std::string_view name) {
+  std::vector<std::string> names;
+  for (const auto& bus : can_buses_) {
+    if (bus->name() == name) {
+      return *bus;
+    }
+    names.push_back(bus->name());
+  }
+  throw BadInput(fmt::format("the configuration has no bus [can.{}]{}", name, did_you_mean(name, names)));
+}
+
+void Runtime::add_actor(std::string name, Lane lane, ActorFactory factory) {
+  if (std::ranges::find(actors_, name, &Context::name) != actors_.end()) {
+    throw BadInput(fmt::format("two actors are named '{}'", name));
+  }
+  const auto found = std::ranges::find(lanes_, lane.name, &LaneState::name);
+  LaneState& state = found == lanes_.end() ? lanes_.emplace_back(lane) : *found;
+  Context& context = actors_.emplace_back(*this, std::move(name), state, actors_.size(), std::move(factory));
+  engine_.add(context);
+  context.construct();
+}
+
+const Plugin& Runtime::plugin(const std::string& name) { return *plugins_.emplace_back(load_plugin(name)); }
+
+}  // namespace reins

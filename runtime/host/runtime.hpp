@@ -1,0 +1,124 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/actor/system_topics.hpp>
+#include <reins/runtime/config/config.hpp>
+#include <reins/runtime/host/bus.hpp>
+#include <reins/runtime/host/context.hpp>
+#include <reins/runtime/host/engine.hpp>
+#include <reins/runtime/host/journal.hpp>
+#include <reins/runtime/plugin/plugin.hpp>
+
+namespace reins {
+
+class CanBus;
+class RosHub;
+
+struct RuntimeOptions {
+  Timing timing = Timing::virtual_time;
+  bool listen_only = false;
+  Observer* observer = nullptr;
+  /// Instead of the plugin that the configuration names.
+  std::function<void(Vehicle&)> wire;
+};
+
+/// The table `[runtime]`.
+struct HostLimits {
+  explicit HostLimits(const Settings& settings);
+
+  Duration hang;
+  std::int64_t max_restarts;
+  Duration restart_window;
+  Duration exit_timeout;
+  bool real_vehicle;
+};
+
+/// A console verb that an actor declared.
+struct Command {
+  std::string verb;
+  std::string help;
+  Input* input;
+};
+
+struct CommandCall {
+  Actor::Words words;
+  std::function<void(const Answer&)> answer;
+};
+BOOST_DESCRIBE_STRUCT(CommandCall, (), (words))
+
+/// One vehicle's actors and buses. Constructing it loads, wires and checks everything, and opens no device.
+/// Every error in the configuration or the wiring is a BadInput.
+class Runtime {
+ public:
+  Runtime(std::unique_ptr<Config> config, RuntimeOptions options);
+  ~Runtime();
+
+  /// Opens the devices, for a run in real time.
+  void open();
+  void start() { engine_.start(); }
+  /// Asks the vehicle to stop, for an exit.
+  void ask_to_leave();
+  /// Puts every leased CAN output on its fallback, for good. It needs no actor's help.
+  void fall_back();
+
+  /// Latches a stop. Any thread may.
+  void raise(Fault fault);
+  /// The supervisor's latest word, if the vehicle has one.
+  const Channel& stop_status() const { return stop_status_; }
+
+  const std::string& name() const { return name_; }
+  const RuntimeOptions& options() const { return options_; }
+  const HostLimits& limits() const { return limits_; }
+  const Config& config() const { return *config_; }
+  Settings settings() const { return config_->root(); }
+  Clock& clock() { return clock_; }
+  Journal& journal() { return journal_; }
+  Engine& engine() { return engine_; }
+  Bus& bus() { return bus_; }
+  const std::deque<Context>& actors() const { return actors_; }
+  const std::vector<Command>& commands() const { return commands_; }
+  const std::vector<std::unique_ptr<CanBus>>& can_buses() const { return can_buses_; }
+  RosHub& ros() { return *ros_; }
+
+  /// These throw BadInput, with the nearest name.
+  Context& actor(std::string_view name);
+  CanBus& can_bus(std::string_view name);
+
+  // While wiring.
+  void add_actor(std::string name, Lane lane, ActorFactory factory);
+  void add_command(Command command) { commands_.push_back(std::move(command)); }
+  void after_wiring(Actor::Action action) { after_wiring_.push_back(std::move(action)); }
+  void on_open(Actor::Action action) { on_open_.push_back(std::move(action)); }
+  /// It stays loaded for as long as the runtime.
+  const Plugin& plugin(const std::string& name);
+
+ private:
+  void wire_vehicle(Vehicle& vehicle);
+
+  std::vector<std::shared_ptr<const Plugin>> plugins_;  // First, so that their code goes last.
+  std::unique_ptr<Config> config_;
+  RuntimeOptions options_;
+  std::string name_;
+  HostLimits limits_;
+  Clock clock_;
+  Journal journal_;
+  Engine engine_;
+  Bus bus_;
+  Channel& fault_;
+  Channel& leaving_;
+  Channel& stop_status_;
+  std::deque<LaneState> lanes_;
+  std::deque<Context> actors_;
+  std::vector<Command> commands_;
+  std::vector<Actor::Action> after_wiring_;
+  std::vector<Actor::Action> on_open_;
+  std::vector<std::unique_ptr<CanBus>> can_buses_;  // Last, so that their threads end first.
+  std::unique_ptr<RosHub> ros_;
+};
+
+}  // namespace reins

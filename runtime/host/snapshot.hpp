@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/actor/actor.hpp>
+
+namespace reins {
+
+/// A copy of an actor's visible state, which the console reads without waiting on the actor.
+class Snapshot {
+ public:
+  struct Field {
+    std::string name;
+    Shown shown;
+    std::function<void()> copy;
+    std::function<void(Json&)> write;
+  };
+
+  void add(Field field);
+  void clear();
+  /// Skipped while the console reads, so that the actor never waits on it either.
+  void update();
+  /// Adds the fields to the object `json`: all of them, or those shown in the status.
+  void write(Json& json, Shown which) const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::vector<Field> fields_;
+};
+
+}  // namespace reins

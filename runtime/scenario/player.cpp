@@ -1,0 +1,178 @@
+#include <sstream>
+
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include <reins/runtime/admin/console.hpp>
+#include <reins/runtime/can/candump.hpp>
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/scenario/player.hpp>
+#include <reins/runtime/transport/can_bus.hpp>
+#include <reins/runtime/transport/ros_hub.hpp>
+
+namespace reins {
+namespace {
+
+CanBus& bus_of(Runtime& runtime, const Settings& step) {
+  const std::string name = step.text("bus", required, "a CAN bus of the configuration");
+  return *step.citing("bus", [&] { return &runtime.can_bus(name); });
+}
+
+}  // namespace
+
+Player::Player(const Scenario& scenario, Runtime& runtime) : runtime_(runtime) {
+  for (const Settings& fault : scenario.settings().tables("fault")) {
+    add_fault(fault, scenario.span_of(fault));
+  }
+  for (const Settings& send : scenario.settings().tables("send")) {
+    add_send(send, scenario.span_of(send));
+  }
+}
+
+Time Player::next() const { return agenda_.empty() ? never : agenda_.begin()->first.first; }
+
+void Player::play_next() {
+  auto entry = agenda_.extract(agenda_.begin());
+  Step& step = entry.mapped();
+  step.action();
+  entry.key().first = step.again ? step.again() : never;
+  if (entry.key().first != never) {
+    agenda_.insert(std::move(entry));
+  }
+}
+
+void Player::add(Step step) {
+  const std::pair key{step.at, agenda_.size()};
+  agenda_.emplace(key, std::move(step));
+}
+
+void Player::add_fault(const Settings& fault, Scenario::Span span) {
+  const std::string kind =
+      fault.choice("kind", required, {"hang", "crash", "silence", "wall_clock_step"}, "what goes wrong");
+  const Time until = span.until.value_or(never);
+  if (span.until && (kind == "crash" || kind == "wall_clock_step")) {
+    fault.refuse("until_s", fmt::format("a {} happens once", kind));
+  }
+  if (kind == "silence") {
+    std::optional<can::Id> id;
+    if (const auto text = fault.optional_text("id", "the one id that is lost, as cansend spells it")) {
+      id = fault.citing("id", [&] { return can::parse_id(*text); });
+    }
+    add({[&bus = bus_of(runtime_, fault), id, until] { bus.lose(id, until); }, span.at});
+  } else if (kind == "wall_clock_step") {
+    const Duration step = fault.duration("step_s", required, {-1e8, 1e8}, "how far the wall clock jumps");
+    add({[&clock = runtime_.clock(), step] { clock.step_wall(step); }, span.at});
+  } else {
+    const std::string name = fault.text("actor", required, "the actor that fails");
+    Context* actor = fault.citing("actor", [&] { return &runtime_.actor(name); });
+    const Injection injection{kind == "hang" ? std::optional(until) : std::nullopt};
+    add({[actor, injection] { actor->inject(injection); }, span.at});
+  }
+}
+
+void Player::add_send(const Settings& send, Scenario::Span span) {
+  if (send.has("log")) {
+    if (span.until) {
+      send.refuse("until_s", "a log plays once, to its end");
+    }
+    add_log(send, span.at);
+    return;
+  }
+  Step step{.at = span.at};
+  if (span.until) {
+    const double rate_hz =
+        send.number("rate_hz", required, {0.001, 100000}, "how often it repeats up to until_s");
+    step.again = [span, rate_hz, played = 0.0]() mutable {
+      const Time next = span.at + from_seconds(++played / rate_hz);
+      return next <= *span.until ? next : never;
+    };
+  } else if (send.has("rate_hz")) {
+    send.refuse("rate_hz", "needs until_s");
+  }
+  step.action = send.has("ctl")                        ? read_ctl_send(send)
+                : send.has("bus") || send.has("frame") ? read_frame_send(send, span)
+                                                       : read_ros_send(send);
+  add(std::move(step));
+}
+
+void Player::add_log(const Settings& send, Time at) {
+  CanBus& bus = bus_of(runtime_, send);
+  const std::filesystem::path file = send.file("log", "a candump log, played once with its own timing");
+  const auto interface = send.optional_text("interface", "which of the log's interfaces to play");
+  // A first pass, so that a bad line is refused before anything is played.
+  std::map<can::Id, Time> last_played;
+  send.citing("log", [&] {
+    can::LogPlayback whole(file, interface);
+    while (const auto step = whole.next()) {
+      last_played[step->frame.id] = at + step->after_start;
+    }
+  });
+  const auto log = std::make_shared<can::LogPlayback>(file, interface);
+  const auto due = std::make_shared<std::optional<can::LogPlayback::Step>>(log->next());
+  const auto play = [&bus, due, last_played] {
+    const can::Frame& frame = due->value().frame;
+    if (const auto last = last_played.find(frame.id); last != last_played.end()) {
+      bus.mute(frame.id, last->second);
+    }
+    bus.inject(frame);
+  };
+  const auto again = [log, due, at] {
+    *due = log->next();
+    return *due ? at + (*due)->after_start : never;
+  };
+  add({play, at + due->value().after_start, again});
+}
+
+Player::Action Player::read_ros_send(const Settings& send) {
+  const bool is_service = send.has("service");
+  const char* key = is_service ? "service" : "topic";
+  std::string name = send.text(key, required, "a send has a topic, a service, a bus or a ctl");
+  name = send.citing(key, [&] { return runtime_.ros().node().resolve(name); });
+  const std::string type = send.text("type", required, "such as geometry_msgs/msg/Twist");
+  Bytes cdr;
+  if (const auto hex = send.optional_text("cdr", "the body in hexadecimal, header included")) {
+    if (send.has("message")) {
+      send.refuse("message", "give a message or its cdr, not both");
+    }
+    cdr = send.citing("cdr", [&] { return from_hex(*hex); });
+  } else if (const ros::Type* known = ros::find_type(type)) {
+    const Json message = send.json("message", "the fields; omitted ones are 0");
+    cdr = send.citing("message",
+                      [&] { return known->from_json(message.is_null() ? boost::json::object() : message); });
+  } else {
+    send.refuse("type", fmt::format("'{}' is unknown, so it needs cdr{}", type,
+                                    did_you_mean(type, ros::type_names())));
+  }
+  return [&hub = runtime_.ros(), name, type, is_service, cdr] { hub.inject(name, type, is_service, cdr); };
+}
+
+Player::Action Player::read_frame_send(const Settings& send, Scenario::Span span) {
+  CanBus& bus = bus_of(runtime_, send);
+  const std::string text = send.text("frame", required, "as cansend spells it");
+  const can::Frame frame = send.citing("frame", [&] { return can::parse_frame(text); });
+  const Time until = span.until.value_or(span.at);
+  if (span.at == Time()) {
+    bus.mute(frame.id, until);  // Actors start before the first step.
+  }
+  return [&bus, frame, until] {
+    bus.mute(frame.id, until);
+    bus.inject(frame);
+  };
+}
+
+Player::Action Player::read_ctl_send(const Settings& send) {
+  std::istringstream line(send.text("ctl", required, "a console command"));
+  const Console::Words words{std::istream_iterator<std::string>(line), {}};
+  const Console console(runtime_);
+  send.citing("ctl", [&] { console.check_verb(words.empty() ? "" : words.front()); });
+  return [&runtime = runtime_, console, words] {
+    console.execute(words, [&runtime, verb = words.front()](const Json& reply) {
+      if (const Json* error = find_field(reply, "error")) {
+        runtime.journal().record({runtime.clock().now(), "scenario", Severity::warning, "ctl_failed",
+                                  fmt::format("{}: {}", verb, error->as_string().c_str())});
+      }
+    });
+  };
+}
+
+}  // namespace reins

@@ -1,0 +1,120 @@
+#include <deque>
+#include <map>
+
+#include <fmt/core.h>
+
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/scenario/expectation.hpp>
+#include <reins/runtime/scenario/player.hpp>
+#include <reins/runtime/scenario/simulate.hpp>
+#include <reins/runtime/scenario/trace.hpp>
+
+namespace reins {
+namespace {
+
+/// Shows each expectation its subject, and passes everything on.
+class Judge : public Observer {
+ public:
+  explicit Judge(Observer* next) : next_(next) {}
+
+  void read(const Scenario& scenario, Runtime& runtime) {
+    for (const Settings& settings : scenario.settings().tables("expect")) {
+      const Scenario::Span span = scenario.span_of(settings);
+      if (span.until > Time(scenario.duration())) {
+        settings.refuse("until_s",
+                        fmt::format("is after the scenario's end at {} s", to_seconds(scenario.duration())));
+      }
+      Expectation& added = expectations_.emplace_back(settings, span, runtime);
+      by_subject_.emplace(added.subject(), &added);
+      due_.emplace(span.at, &added);
+      if (span.until) {
+        due_.emplace(*span.until, &added);
+      }
+    }
+  }
+
+  Time next() const { return due_.empty() ? never : due_.begin()->first; }
+
+  void judge(Time now) {
+    for (; next() <= now; due_.erase(due_.begin())) {
+      due_.begin()->second->judge(now);
+    }
+  }
+
+  Verdict verdict() const {
+    Verdict verdict{expectations_.size()};
+    for (const Expectation& expectation : expectations_) {
+      if (!expectation.failure().empty()) {
+        verdict.failures.push_back(expectation.failure());
+      }
+    }
+    return verdict;
+  }
+
+  void saw(Time time, const std::string& bus, const can::Frame& frame) override {
+    if (!expectations_.empty()) {
+      show(bus + " " + can::to_string(frame.id), time, [&] { return Json(can::to_string(frame)); });
+    }
+    pass_on(time, bus, frame);
+  }
+
+  void saw(Time time, const SentMessage& message) override {
+    show(message.name, time, [&] { return fields_of(message); });
+    pass_on(time, message);
+  }
+
+  void saw(const Event& event) override {
+    show(event.actor + " " + event.name, event.time, [&] { return Json(event.text); });
+    pass_on(event);
+  }
+
+ private:
+  void show(const std::string& subject, Time time, const std::function<Json()>& sample) {
+    for (auto [entry, end] = by_subject_.equal_range(subject); entry != end; ++entry) {
+      entry->second->saw(time, sample);
+    }
+  }
+
+  template <class... Seen>
+  void pass_on(const Seen&... seen) {
+    if (next_ != nullptr) {
+      next_->saw(seen...);
+    }
+  }
+
+  Observer* next_;
+  std::deque<Expectation> expectations_;
+  std::multimap<std::string, Expectation*> by_subject_;
+  std::multimap<Time, Expectation*> due_;
+};
+
+}  // namespace
+
+Verdict simulate(Scenario& scenario, const SimulationOptions& options) {
+  Judge judge(options.observer);
+  Runtime runtime(scenario.load_config(), {.observer = &judge, .wire = options.wire});
+  runtime.journal().set_log_level(options.log_level);
+  Player player(scenario, runtime);
+  judge.read(scenario, runtime);
+  scenario.finish();
+
+  runtime.start();
+  Engine& engine = runtime.engine();
+  const Time end(scenario.duration());
+  for (Time now = Time::min(); now < end;) {
+    now = std::min({player.next(), judge.next(), end});
+    engine.advance_to(now);
+    while (player.next() == now) {
+      player.play_next();
+      engine.settle();
+    }
+    engine.fire_timers();
+    judge.judge(now);
+  }
+  if (options.at_end) {
+    options.at_end(runtime);
+  }
+  return judge.verdict();
+}
+
+}  // namespace reins

@@ -1,0 +1,314 @@
+#include <fmt/core.h>
+
+#include <reins/runtime/base/error.hpp>
+#include <reins/runtime/can/link.hpp>
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/transport/can_bus.hpp>
+#include <reins/runtime/transport/can_settings.hpp>
+
+namespace reins {
+namespace {
+
+// How overdue the transport may be before writers stop sending by themselves.
+constexpr Duration service_grace = 10ms;
+// Ids that no actor uses are counted up to this many; a bus can carry half a billion.
+constexpr std::size_t max_routes = 4096;
+
+}  // namespace
+
+/// A link, and what it tells the bus.
+class CanBus::Port final : public can::LinkListener {
+ public:
+  Port(CanBus& owner, std::unique_ptr<can::Link> carrier, bool device)
+      : bus(owner), is_device(device), link(std::move(carrier)) {}
+
+  void received(const can::Frame& frame) override { bus.received(frame, *this); }
+
+  void state_changed(bool up, const std::string& why) override {
+    if (is_device) {
+      bus.device_changed(up, why);
+    } else {
+      bus.report(up ? Severity::info : Severity::warning, "guest", why, why);
+    }
+  }
+
+  void report(Severity severity, const std::string& name, const std::string& text) override {
+    bus.report(severity, name, "", text);
+    const std::lock_guard lock(bus.mutex_);
+    bus.status_.errors += severity >= Severity::warning ? 1 : 0;
+  }
+
+  CanBus& bus;
+  bool is_device;
+  std::unique_ptr<can::Link> link;
+};
+
+CanBus::CanBus(Runtime& runtime, std::string name, const Settings& settings)
+    : runtime_(runtime),
+      name_(std::move(name)),
+      database_(read_can_database(name_, settings)),
+      silence_(settings.duration("silence_s", 100ms, {0.01, 60},
+                                 "a frame is missing after this or five periods, whichever is longer")) {
+  can::Links links = runtime.plugin("can").make_can_links(name_, settings);
+  if (links.device) {
+    ports_.push_back(std::make_unique<Port>(*this, std::move(links.device), true));
+  }
+  for (auto& guest : links.guests) {
+    ports_.push_back(std::make_unique<Port>(*this, std::move(guest), false));
+  }
+}
+
+CanBus::~CanBus() {
+  {
+    const std::lock_guard lock(mutex_);
+    open_ = false;  // So that one link's thread does not send on another that is gone.
+  }
+  for (const auto& port : ports_) {
+    port->link.reset();
+  }
+}
+
+void CanBus::add_reader(can::Id id, std::size_t min_size, Input& input) {
+  routes_[id].readers.push_back({&input, min_size});
+}
+
+SlotState& CanBus::add_slot(const Context& owner, const std::vector<const can::FrameLayout*>& frames,
+                            SlotOptions options) {
+  options.period = options.period ? options.period : frames.front()->period;
+  SlotState& slot = slots_.emplace_back(owner, frames.front()->name, std::move(options));
+  for (const can::FrameLayout* frame : frames) {
+    Route& route = routes_[frame->id];
+    if (route.slot != nullptr && route.slot != &slot) {
+      throw BadInput(fmt::format("both {} and {} send {} on bus {}", route.traffic.writer, owner.name(),
+                                 frame->name, name_));
+    }
+    route.slot = &slot;
+    route.traffic.writer = owner.name();
+  }
+  return slot;
+}
+
+void CanBus::open() {
+  // A guest, or someone listening to a new vehicle, wants to see everything.
+  std::vector<can::Id> wanted;
+  if (ports_.size() == 1 && ports_.front()->is_device && !runtime_.options().listen_only) {
+    for (const auto& [id, route] : routes_) {
+      wanted.push_back(id);
+    }
+  }
+  for (const auto& port : ports_) {
+    port->link->open(*port, wanted);
+  }
+  const std::lock_guard lock(mutex_);
+  open_ = true;
+}
+
+void CanBus::write(SlotState& slot, const FrameGroup& frames, const FrameGroup& fallback, Lease lease) {
+  const std::lock_guard lock(mutex_);
+  const Time now = runtime_.clock().now();
+  const bool differs = slot.options.paced_by_writer || frames != slot.content.current();
+  if (!slot.content.write(frames, fallback, lease)) {
+    return;
+  }
+  slot.changed |= differs;
+  slot.prepare_last_words();
+  if (now - service_grace <= next_service_) {
+    request_service(tend(slot, now));
+  }
+}
+
+Time CanBus::service() {
+  const std::lock_guard lock(mutex_);
+  const Time now = runtime_.clock().now();
+  next_service_ = never;
+  for (SlotState& slot : slots_) {
+    next_service_ = std::min(next_service_, tend(slot, now));
+  }
+  return next_service_;
+}
+
+// Does what the slot needs now, and returns when it next needs something.
+Time CanBus::tend(SlotState& slot, Time now) {
+  if (slot.content.expire(now)) {
+    slot.changed = true;
+    const std::string detail =
+        fmt::format("{} did not renew {}, so its fallback is sent", slot.owner.name(), slot.name);
+    runtime_.raise({Cause::lease_expired, "a lease expired", detail});
+    runtime_.journal().record({now, "can", Severity::error, "lease_expired", detail});
+  }
+  const auto due = [&] {
+    return slot.options.spacing > 0s ? std::max(slot.due(), spaced_until_) : slot.due();
+  };
+  if (due() <= now) {
+    send(slot, now);
+  }
+  return std::min(due(), slot.content.expiry());
+}
+
+void CanBus::send(SlotState& slot, Time now) {
+  const FrameGroup group = slot.take(now);
+  if (!slot.content.leased() && slot.owner.condition(now) != Condition::ok) {
+    return;
+  }
+  for (const can::Frame& frame : group.frames()) {
+    if (now > routes_[frame.id].muted_until) {
+      carry(frame, now, nullptr);
+    }
+  }
+  if (slot.options.spacing > 0s) {
+    spaced_until_ = runtime_.clock().now() + slot.options.spacing;
+  }
+}
+
+void CanBus::carry(const can::Frame& frame, Time now, const Port* from) {
+  Route unknown;
+  const auto found = routes_.find(frame.id);
+  Route& route = found != routes_.end()        ? found->second
+                 : routes_.size() < max_routes ? routes_[frame.id]
+                                               : unknown;
+  if (now < std::max(lost_until_, route.lost_until)) {
+    return;
+  }
+  for (const auto& port : ports_) {
+    if (!open_ || dying_ || port.get() == from) {
+      continue;
+    }
+    if (!port->is_device) {
+      port->link->send(frame);
+    } else if (runtime_.options().listen_only) {
+      const std::string id = can::to_string(frame.id);
+      if (route.traffic.count == 0 || frame != route.traffic.last) {
+        report(Severity::info, "would_send", id,
+               fmt::format("would send {} ({})", can::to_string(frame), route.traffic.writer));
+      }
+    } else if (!port->link->send(frame)) {
+      ++status_.send_failures;
+    }
+  }
+  deliver(frame, route, now);
+  route.traffic.last = frame;
+  route.traffic.time = now;
+  ++route.traffic.count;
+  ++status_.frames;
+  status_.bits += (frame.id.extended ? 67 : 47) + 8 * frame.size;
+  if (Observer* observer = runtime_.options().observer) {
+    observer->saw(now, name_, frame);
+  }
+}
+
+void CanBus::deliver(const can::Frame& frame, const Route& route, Time now) {
+  if (frame.remote || route.readers.empty()) {
+    return;
+  }
+  const Envelope envelope{std::make_shared<const ReceivedFrame>(ReceivedFrame{frame}), now};
+  std::size_t needed = 0;
+  for (const Reader& reader : route.readers) {
+    needed = std::max(needed, reader.min_size);
+    if (frame.size >= reader.min_size) {
+      reader.input->post(envelope);
+    }
+  }
+  if (frame.size < needed) {
+    report(Severity::warning, "short_frame", can::to_string(frame.id),
+           fmt::format("dropped {}: {} bytes, where {} are needed ({} short frames so far)",
+                       can::to_string(frame), frame.size, needed, ++status_.short_frames));
+  }
+}
+
+void CanBus::received(const can::Frame& frame, const Port& from) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = routes_.find(frame.id);
+      found != routes_.end() && found->second.slot && !frame.remote) {
+    report(Severity::warning, "second_writer", can::to_string(frame.id),
+           fmt::format("a second writer sends {}, which is {}'s to send", can::to_string(frame.id),
+                       found->second.traffic.writer));
+  }
+  carry(frame, runtime_.clock().now(), &from);
+}
+
+void CanBus::device_changed(bool up, const std::string& why) {
+  const std::lock_guard lock(mutex_);
+  const Time now = runtime_.clock().now();
+  const bool was_up = std::exchange(status_.up, up);
+  status_.why = why;
+  runtime_.journal().record({now, "can", up ? Severity::info : Severity::error, up ? "link_up" : "link_down",
+                             fmt::format("bus {} is {}: {}", name_, up ? "up" : "down", why)});
+  if (up) {
+    for (SlotState& slot : slots_) {
+      slot.changed = true;
+    }
+    request_service(now);
+  } else if (was_up) {
+    runtime_.raise({Cause::bus_down, fmt::format("bus {} went down", name_), why});
+  }
+}
+
+void CanBus::request_service(Time by) {
+  if (by < next_service_) {
+    next_service_ = by;
+    nudge_->post({std::make_shared<const Time>(by), runtime_.clock().now()});
+  }
+}
+
+void CanBus::fall_back() {
+  const std::lock_guard lock(mutex_);
+  for (SlotState& slot : slots_) {
+    slot.content.revoke();
+    if (slot.content.expired()) {
+      send(slot, runtime_.clock().now());
+    }
+  }
+}
+
+void CanBus::send_last_words() noexcept {
+  dying_ = true;
+  if (ports_.empty() || !ports_.front()->is_device || runtime_.options().listen_only) {
+    return;
+  }
+  for (const SlotState& slot : slots_) {
+    for (const can::Frame& frame : slot.last_words().frames()) {
+      ports_.front()->link->send_last_words(frame);
+    }
+  }
+}
+
+void CanBus::inject(const can::Frame& frame) {
+  const std::lock_guard lock(mutex_);
+  carry(frame, runtime_.clock().now(), nullptr);
+}
+
+void CanBus::mute(can::Id id, Time until) {
+  const std::lock_guard lock(mutex_);
+  routes_[id].muted_until = std::max(routes_[id].muted_until, until);
+}
+
+void CanBus::lose(std::optional<can::Id> id, Time until) {
+  const std::lock_guard lock(mutex_);
+  Time& lost_until = id ? routes_[*id].lost_until : lost_until_;
+  lost_until = std::max(lost_until, until);
+}
+
+CanBus::Status CanBus::status() const {
+  const std::lock_guard lock(mutex_);
+  return status_;
+}
+
+std::vector<CanBus::Traffic> CanBus::traffic() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Traffic> seen;
+  for (const auto& [id, route] : routes_) {
+    if (route.traffic.count > 0) {
+      seen.push_back(route.traffic);
+    }
+  }
+  return seen;
+}
+
+void CanBus::report(Severity severity, std::string event, const std::string& subject,
+                    const std::string& text) {
+  runtime_.journal().record_rarely(
+      {runtime_.clock().now(), "can", severity, std::move(event), fmt::format("bus {}: {}", name_, text)},
+      name_ + subject);
+}
+
+}  // namespace reins

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/can/database.hpp>
+#include <reins/runtime/host/inbox.hpp>
+#include <reins/runtime/transport/can_slot.hpp>
+
+namespace reins {
+
+class Runtime;
+
+struct ReceivedFrame {
+  can::Frame frame;
+  void write_json(Json& json) const { to_json(json, can::to_string(frame)); }
+};
+
+/// One CAN bus: its slots, its readers and its links. A frame reaches readers in this process and the links
+/// on the thread that caused it, so the command path gains no hand-off. Repeats and leases are the transport
+/// actor's work; while that is overdue, nothing of ours goes out.
+class CanBus {
+ public:
+  struct Status {
+    bool up = true;
+    std::string why;
+    std::uint64_t frames = 0;
+    std::uint64_t bits = 0;  ///< Without stuffing.
+    std::uint64_t short_frames = 0;
+    std::uint64_t send_failures = 0;
+    std::uint64_t errors = 0;
+  };
+  struct Traffic {
+    can::Frame last;
+    Time time;
+    std::uint64_t count = 0;
+    std::string writer;  ///< Our actor that sends this id, if any.
+  };
+
+  CanBus(Runtime& runtime, std::string name, const Settings& settings);
+  ~CanBus();
+
+  const std::string& name() const { return name_; }
+  const can::Database& database() const { return database_; }
+  Duration silence() const { return silence_; }
+
+  // While wiring.
+  void add_reader(can::Id id, std::size_t min_size, Input& input);
+  SlotState& add_slot(const Context& owner, const std::vector<const can::FrameLayout*>& frames,
+                      SlotOptions options);
+  /// `nudge` is posted to when service() is needed sooner than it last said.
+  void set_transport(Input& nudge) { nudge_ = &nudge; }
+  void open();
+
+  void write(SlotState& slot, const FrameGroup& frames, const FrameGroup& fallback, Lease lease);
+  /// Ends leases and sends what is due. Returns when it must be called again.
+  Time service();
+  void fall_back();
+  /// Async-signal-safe. Afterwards the device is sent nothing else.
+  void send_last_words() noexcept;
+
+  // A scenario's doings.
+  void inject(const can::Frame& frame);
+  /// Our own sender of `id` is silent up to and including `until`.
+  void mute(can::Id id, Time until);
+  /// Frames of `id`, or all, are lost before `until`.
+  void lose(std::optional<can::Id> id, Time until);
+
+  Status status() const;
+  std::vector<Traffic> traffic() const;
+
+ private:
+  class Port;
+  struct Reader {
+    Input* input;
+    std::size_t min_size;
+  };
+  struct Route {
+    std::vector<Reader> readers;
+    const SlotState* slot = nullptr;
+    Time muted_until = Time::min();
+    Time lost_until;
+    Traffic traffic;
+  };
+
+  Time tend(SlotState& slot, Time now);
+  void send(SlotState& slot, Time now);
+  void carry(const can::Frame& frame, Time now, const Port* from);
+  void deliver(const can::Frame& frame, const Route& route, Time now);
+  void received(const can::Frame& frame, const Port& from);
+  void device_changed(bool up, const std::string& why);
+  void request_service(Time by);
+  void report(Severity severity, std::string event, const std::string& subject, const std::string& text);
+
+  Runtime& runtime_;
+  std::string name_;
+  can::Database database_;
+  Duration silence_;
+  Input* nudge_ = nullptr;
+
+  mutable std::mutex mutex_;  ///< Never held while waiting for anything.
+  std::deque<SlotState> slots_;
+  std::map<can::Id, Route> routes_;
+  Time next_service_ = never;
+  Time spaced_until_;
+  Time lost_until_;
+  Status status_;
+  bool open_ = false;
+  std::atomic<bool> dying_ = false;
+  std::vector<std::unique_ptr<Port>> ports_;
+};
+
+}  // namespace reins

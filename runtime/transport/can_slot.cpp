@@ -1,0 +1,44 @@
+#include <reins/runtime/transport/can_slot.hpp>
+
+namespace reins {
+
+Time SlotState::due() const {
+  if (content.current().empty()) {
+    return never;
+  }
+  return changed ? next_change_ : next_repeat_;
+}
+
+FrameGroup SlotState::take(Time now) {
+  if (const auto period = options.period) {
+    const Duration wait =
+        changed && options.paced_by_writer && !content.expired() ? *period * 3 / 2 : *period;
+    // A repeat keeps its phase, so that a late thread does not stretch the period.
+    const bool on_time = !changed && next_repeat_ != never && now - next_repeat_ < *period / 2;
+    next_repeat_ = (on_time ? next_repeat_ : now) + wait;
+  }
+  if (std::exchange(changed, false)) {
+    next_change_ = now + options.min_gap;
+  }
+  FrameGroup group = sealed(content.current());
+  ++sent_;
+  if (options.seal) {
+    prepare_last_words();
+  }
+  return group;
+}
+
+void SlotState::prepare_last_words() {
+  const std::size_t spare = 1 - last_words_index_;
+  last_words_[spare] = sealed(content.fallback());
+  last_words_index_ = spare;
+}
+
+FrameGroup SlotState::sealed(FrameGroup group) const {
+  if (options.seal && !group.empty()) {
+    options.seal(group.frames(), sent_);
+  }
+  return group;
+}
+
+}  // namespace reins

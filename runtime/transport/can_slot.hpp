@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/actor/can.hpp>
+#include <reins/runtime/transport/leased.hpp>
+
+namespace reins {
+
+/// Frames that go out together.
+class FrameGroup {
+ public:
+  FrameGroup() = default;
+  explicit FrameGroup(std::span<const can::Frame> frames) : size_(frames.size()) {
+    if (size_ > frames_.size()) {
+      throw std::length_error("a slot holds at most four frames at a time");
+    }
+    std::copy(frames.begin(), frames.end(), frames_.begin());
+  }
+
+  std::span<can::Frame> frames() { return {frames_.data(), size_}; }
+  std::span<const can::Frame> frames() const { return {frames_.data(), size_}; }
+  bool empty() const { return size_ == 0; }
+  bool operator==(const FrameGroup& other) const { return std::ranges::equal(frames(), other.frames()); }
+
+ private:
+  std::array<can::Frame, 4> frames_{};
+  std::size_t size_ = 0;
+};
+
+/// What one CanSlot holds, and when it is next due. Its bus guards it.
+struct SlotState {
+  SlotState(const Context& writer, std::string slot_name, SlotOptions slot_options)
+      : owner(writer), name(std::move(slot_name)), options(std::move(slot_options)) {}
+
+  /// When its content must go out, or `never`.
+  Time due() const;
+  /// Its content with counters and checksums; it counts as sent at `now`.
+  FrameGroup take(Time now);
+  /// Readies the fallback as it would next go out, since a signal handler can neither lock nor seal.
+  void prepare_last_words();
+  const FrameGroup& last_words() const { return last_words_[last_words_index_]; }
+
+  const Context& owner;
+  std::string name;
+  SlotOptions options;
+  Leased<FrameGroup> content;
+  bool changed = false;
+
+ private:
+  FrameGroup sealed(FrameGroup group) const;
+
+  std::uint64_t sent_ = 0;
+  Time next_change_;
+  Time next_repeat_ = never;
+  std::array<FrameGroup, 2> last_words_;
+  std::atomic<std::size_t> last_words_index_ = 0;
+};
+
+}  // namespace reins

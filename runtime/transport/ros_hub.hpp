@@ -1,0 +1,109 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/actor/ros.hpp>
+#include <reins/runtime/host/inbox.hpp>
+#include <reins/runtime/ros/node.hpp>
+#include <reins/runtime/transport/leased.hpp>
+
+namespace reins {
+
+class Runtime;
+
+/// A ROS message as it travels between a transport and an actor.
+struct RosBody {
+  const ros::Type* type = nullptr;  ///< Null if it is not in the registry.
+  Bytes cdr;
+  std::optional<ros::Link::CallId> call;  ///< For a service call that came over a link.
+
+  void write_json(Json& json) const;
+};
+
+/// What an actor hands the transport: a body, or a leased command.
+struct RosWrite {
+  RosBody body;
+  RawPublisher::Render message;
+  RawPublisher::Render fallback;
+  Lease lease;
+
+  void write_json(Json& json) const;
+};
+
+struct Subscription {
+  RosTopic topic;
+  std::string type;
+  bool is_service = false;
+  Input* input = nullptr;
+  const ros::Type* registered = nullptr;
+};
+
+struct Publication {
+  enum class Kind { exclusive, shared, replies };
+
+  void post(RosWrite write, Time now) const {
+    queue->post({std::make_shared<const RosWrite>(std::move(write)), now});
+  }
+
+  RosTopic topic;
+  std::string type;
+  Kind kind = Kind::exclusive;
+  std::string writer;
+  const ros::Type* registered = nullptr;
+  Input* queue = nullptr;
+
+  // The transport actor's own.
+  ros::Link::Handle handle = 0;
+  Leased<RawPublisher::Render> command;
+  std::uint64_t sent = 0;
+  Time next_fallback = never;
+};
+
+/// The runtime's ROS endpoints, and a link for each domain that they use. Until the links are opened, as in
+/// virtual time, it is an in-memory graph. A message from a link goes straight into its actor's inbox.
+class RosHub {
+ public:
+  RosHub(Runtime& runtime, const Settings& settings);
+
+  const ros::Node& node() const { return node_; }
+
+  // While wiring.
+  void add_subscription(Subscription subscription);
+  Publication& add_publication(Publication publication);
+  void open();
+
+  const std::deque<Subscription>& subscriptions() const { return subscriptions_; }
+  std::deque<Publication>& publications() { return publications_; }
+  /// What other nodes do, on every link.
+  std::vector<ros::GraphTopic> graph() const;
+  /// The last mismatch reported on a topic; empty if none was.
+  std::string problem(const std::string& topic) const;
+
+  /// From the transport actor.
+  void send(Publication& publication, const RosBody& body);
+  /// Delivers a scenario's message or call as a link would.
+  void inject(const std::string& name, const std::string& type, bool is_service, const Bytes& cdr);
+
+ private:
+  void use_domain(RosTopic& topic);
+  void deliver(const Subscription& subscription, Cdr cdr, std::optional<ros::Link::CallId> call = {});
+  void report(Severity severity, const std::string& name, const std::string& topic, const std::string& text);
+
+  Runtime& runtime_;
+  Settings settings_;
+  ros::Node node_;
+  std::deque<Subscription> subscriptions_;
+  std::deque<Publication> publications_;
+  mutable std::mutex mutex_;
+  std::map<std::string, std::string> problems_;
+  bool open_ = false;
+  std::map<int, std::unique_ptr<ros::Link>> links_;
+};
+
+}  // namespace reins
