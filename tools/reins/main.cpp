@@ -20,6 +20,11 @@ int run_command_line(int argc, char** argv) {
   CLI::App app("Reins stands between driving software and a vehicle's CAN bus.", "reins");
   app.set_version_flag("--version", "reins " REINS_VERSION);
   app.require_subcommand(1);
+  add_demo(app);
+  add_run(app);
+  add_check(app);
+  add_sim(app);
+  add_ctl(app);
   add_can(app);
   add_ros(app);
 

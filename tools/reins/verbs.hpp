@@ -14,7 +14,15 @@ inline constexpr int bad_input = 2;
 /// Makes `action` what `command` does; its result is the exit status.
 void on_run(CLI::App& command, std::function<int()> action);
 
+/// CONFIG and --set.
+void add_config_options(CLI::App& command, std::string& config, std::vector<std::string>& assignments);
+
 // Each verb has a file of its own.
+void add_demo(CLI::App& app);
+void add_run(CLI::App& app);
+void add_check(CLI::App& app);
+void add_sim(CLI::App& app);
+void add_ctl(CLI::App& app);
 void add_can(CLI::App& app);
 void add_ros(CLI::App& app);
 

@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include <reins/runtime/base/text.hpp>
+#include <reins/runtime/host/runtime.hpp>
+
+#include "session.hpp"
+#include "verbs.hpp"
+
+namespace reins::cli {
+namespace {
+
+int check(std::unique_ptr<Config> config, bool explain) {
+  const Runtime runtime(std::move(config), {});
+  fmt::print("{:<28} {}\n", "actor", "lane");
+  for (const Context& actor : runtime.actors()) {
+    fmt::print("{:<28} {}\n", printable(actor.name()), printable(actor.lane().name));
+  }
+  fmt::print("\n");
+  for (const Parameter& parameter : runtime.config().parameters()) {
+    const std::string note = explain ? fmt::format("  # {} ({})", parameter.help, parameter.accepts) : "";
+    fmt::print("{}\n", printable(fmt::format("{} = {}{}", parameter.key, parameter.value, note)));
+  }
+  return success;
+}
+
+}  // namespace
+
+void add_check(CLI::App& app) {
+  struct Arguments {
+    std::string config;
+    std::vector<std::string> assignments;
+    bool explain = false;
+  };
+  const auto given = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand(
+      "check", "Load and wire a vehicle, open no device, and print its actors and settings");
+  add_config_options(command, given->config, given->assignments);
+  command.add_flag("--explain", given->explain, "Say what each setting means and accepts");
+  on_run(command, [given] { return check(load_config(given->config, given->assignments), given->explain); });
+}
+
+}  // namespace reins::cli

@@ -1,0 +1,46 @@
+#include "session.hpp"
+#include "verbs.hpp"
+
+namespace reins::cli {
+
+void add_run(CLI::App& app) {
+  struct Arguments {
+    std::string config;
+    std::vector<std::string> assignments;
+    std::optional<std::string> play;
+    std::optional<double> seconds;
+    std::optional<std::string> socket;
+    bool listen_only = false;
+  };
+  const auto given = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand("run", "Run a vehicle in real time");
+  add_config_options(command, given->config, given->assignments);
+  command.add_option("--play", given->play, "Play a scenario's sends and faults, and end with it")
+      ->type_name("SCENARIO");
+  command.add_option("--for", given->seconds, "End after this long")->type_name("SECONDS");
+  command.add_option("--socket", given->socket, "Where `reins ctl` finds this runtime")->type_name("PATH");
+  command.add_flag("--listen-only", given->listen_only,
+                   "Transmit nothing, and show what would have been sent");
+  on_run(command, [given] {
+    SessionOptions options{.socket = given->socket, .listen_only = given->listen_only};
+    if (given->seconds) {
+      if (!(*given->seconds >= 0 && *given->seconds <= 1e9)) {
+        throw BadInput("--for takes from 0 to 1000000000 seconds");
+      }
+      options.duration = from_seconds(*given->seconds);
+    }
+    if (given->play) {
+      options.play.emplace(Config::read(*given->play));
+    }
+    return run_session(load_config(given->config, given->assignments), std::move(options));
+  });
+}
+
+void add_config_options(CLI::App& command, std::string& config, std::vector<std::string>& assignments) {
+  command.add_option("CONFIG", config, "A TOML file, or a shipped name such as ovcs_mini_sim")->required();
+  command.add_option("--set", assignments, "Override a setting")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+}  // namespace reins::cli

@@ -1,0 +1,174 @@
+#include "session.hpp"
+
+#include <csignal>
+#include <cstdio>
+#include <thread>
+
+#include <reins/runtime/admin/socket.hpp>
+#include <reins/runtime/host/last_words.hpp>
+#include <reins/runtime/host/latch_marker.hpp>
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/scenario/player.hpp>
+#include <reins/runtime/transport/can_bus.hpp>
+
+#include "verbs.hpp"
+
+namespace reins::cli {
+namespace {
+
+constexpr Duration watch_period = 250ms;
+constexpr Duration supervisor_silence = 1s;
+// For the last frames and messages to leave their queues.
+constexpr Duration linger = 100ms;
+constexpr Duration teardown_limit = 2s;
+
+/// Made before any thread, so that only the main thread ever sees these signals.
+class ExitSignals {
+ public:
+  ExitSignals() {
+    sigemptyset(&signals_);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+      sigaddset(&signals_, signal);
+    }
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+  }
+
+  /// The signal that came within `limit`, or 0.
+  int wait(Duration limit) const {
+    const auto nanoseconds = std::max(limit, Duration(0)).count();
+    const timespec timeout{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
+    return std::max(sigtimedwait(&signals_, nullptr, &timeout), 0);
+  }
+
+ private:
+  sigset_t signals_{};
+};
+
+void tell(Runtime& runtime, Severity severity, std::string name, std::string text) {
+  runtime.journal().record({runtime.clock().now(), "runtime", severity, std::move(name), std::move(text)});
+}
+
+std::optional<Player> read_player(Runtime& runtime, std::optional<Scenario>& scenario) {
+  if (!scenario) {
+    return std::nullopt;
+  }
+  Player player(*scenario, runtime);
+  for (const char* unused : {"config", "set", "expect"}) {
+    scenario->settings().json(unused, "for `reins sim`");
+  }
+  scenario->finish();
+  if (scenario->settings().has("set")) {
+    tell(runtime, Severity::warning, "set_ignored",
+         "the scenario's [set] is for `reins sim`; here, use --set");
+  }
+  return player;
+}
+
+void drive(Runtime& runtime, std::optional<Player>& player, const SessionOptions& options,
+           const ExitSignals& signals) {
+  const Time end(std::min(options.duration.value_or(Duration::max()),
+                          options.play ? options.play->duration() : Duration::max()));
+  Time next_watch;
+  for (Time now = runtime.clock().now(); now < end; now = runtime.clock().now()) {
+    while (player && player->next() <= now) {
+      player->play_next();
+    }
+    if (now >= next_watch) {
+      next_watch = now + watch_period;
+      if (options.watch) {
+        options.watch(runtime, false);
+      }
+    }
+    if (signals.wait(std::min({end, next_watch, player ? player->next() : never}) - runtime.clock().now()) !=
+        0) {
+      return;
+    }
+  }
+}
+
+/// Waits, for a bounded time, until the vehicle has stopped. True if it is known not to be latched.
+bool stop_vehicle(Runtime& runtime, const ExitSignals& signals) {
+  const Time asked = runtime.clock().now();
+  runtime.ask_to_leave();
+  if (runtime.stop_status().writers().empty()) {
+    return true;
+  }
+  tell(runtime, Severity::info, "leaving", "stopping the vehicle before exit");
+  // A terminal or a process manager may send one request twice, so only a later Ctrl-C cuts the wait short.
+  while (signals.wait(10ms) != SIGINT || runtime.clock().now() - asked < 500ms) {
+    const Envelope last = runtime.stop_status().traffic().last;
+    const auto* status = static_cast<const StopStatus*>(last.body.get());
+    if (status != nullptr && status->safe_to_leave) {
+      return !status->latched;
+    }
+    const Time now = runtime.clock().now();
+    if (now - asked > runtime.limits().exit_timeout ||
+        now - std::max(asked, last.arrived) > supervisor_silence) {
+      break;
+    }
+  }
+  tell(runtime, Severity::error, "stop_unconfirmed",
+       "leaving on the fallback outputs, with no stop confirmed");
+  return false;
+}
+
+// A hung actor or a blocked log cannot be joined, and must not keep the process alive.
+void exit_at_the_latest(Duration limit, int status) {
+  std::thread([=] {
+    std::this_thread::sleep_for(limit);
+    std::_Exit(status);
+  }).detach();
+}
+
+}  // namespace
+
+std::unique_ptr<Config> load_config(const std::string& name, const std::vector<std::string>& assignments) {
+  auto config = Config::load(name);
+  for (const std::string& assignment : assignments) {
+    config->set(assignment);
+  }
+  return config;
+}
+
+int run_session(std::unique_ptr<Config> config, SessionOptions options) {
+  const ExitSignals signals;
+  Runtime runtime(std::move(config), {.timing = Timing::real_time, .listen_only = options.listen_only});
+  runtime.journal().set_log_level(options.log_level);
+  std::optional<Player> player = read_player(runtime, options.play);
+  const std::filesystem::path socket =
+      options.socket ? *options.socket : AdminServer::default_path(runtime.name());
+  const AdminServer admin(Console(runtime), socket);
+  runtime.open();
+
+  std::optional<LatchMarker> marker;
+  if (runtime.limits().real_vehicle && !options.listen_only && !runtime.stop_status().writers().empty()) {
+    if (marker.emplace(runtime.name()).inherited()) {
+      runtime.raise({Cause::previous_run, "the previous run ended latched or unclean", "re-enable to drive"});
+    }
+  }
+  const LastWords last_words(runtime.can_buses());
+  runtime.start();
+  tell(runtime, Severity::info, "started",
+       runtime.name() + " is running; its admin socket is " + socket.string());
+  if (options.listen_only) {
+    tell(runtime, Severity::warning, "listen_only", "listening only: nothing is transmitted");
+  }
+
+  drive(runtime, player, options, signals);
+
+  const bool unlatched = stop_vehicle(runtime, signals);
+  runtime.fall_back();
+  if (marker && unlatched) {
+    marker->clear();
+  }
+  exit_at_the_latest(linger + teardown_limit, success);
+  std::this_thread::sleep_for(linger);
+  if (options.watch) {
+    options.watch(runtime, true);
+  }
+  std::fflush(stdout);
+  return success;
+}
+
+}  // namespace reins::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/base/event.hpp>
+#include <reins/runtime/scenario/scenario.hpp>
+
+namespace reins {
+class Runtime;
+}
+
+namespace reins::cli {
+
+/// CONFIG with each KEY=VALUE of --set applied.
+std::unique_ptr<Config> load_config(const std::string& name, const std::vector<std::string>& assignments);
+
+struct SessionOptions {
+  std::optional<Scenario> play;
+  std::optional<Duration> duration;
+  std::optional<std::filesystem::path> socket;
+  bool listen_only = false;
+  Severity log_level = Severity::info;
+  /// Called on the main thread several times a second, and once more when the vehicle has stopped for the
+  /// exit.
+  std::function<void(Runtime& runtime, bool last)> watch;
+};
+
+/// Runs in real time until the time is up or a signal comes, then stops the vehicle. Returns the exit status.
+int run_session(std::unique_ptr<Config> config, SessionOptions options);
+
+}  // namespace reins::cli
