@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+
+#include <reins/actors/authority/arbitration.hpp>
+#include <reins/actors/authority/authority.hpp>
+
+namespace reins {
+namespace {
+
+class Arbiter : public Actor {
+ public:
+  explicit Arbiter(Context& context) : Actor(context) {
+    show("level", state_.level, Shown::in_status);
+    show("commander", state_.commander, Shown::in_status);
+    show("forced", state_.forced, Shown::in_status);
+    show("stopping", state_.stopping, Shown::in_status);
+    show("refusal", refusal_, Shown::in_status);
+  }
+
+  void start() override {
+    state_.stopping = restarted();
+    blind_since_ = now();
+    authority_(state_);
+    decide();
+  }
+
+ private:
+  void decide() {
+    if (std::exchange(speed_was_known_, speed_.mps.has_value()) || speed_.mps || !state_.stopping) {
+      blind_since_ = now();
+    }
+    const Situation situation{.level_switch = radio_.level,
+                              .switch_valid = radio_.level_valid,
+                              .commander_switch = radio_.commander,
+                              .ready = readiness_.ready && radio_.fresh,
+                              .speed_known = speed_.mps.has_value(),
+                              .standstill = speed_.standstill,
+                              .radio_braking = radio_.braking,
+                              .rotation_fault = speed_.sensors_disagree,
+                              .gave_up_stopping = now() - blind_since_ >= blind_stop_};
+    const Authority before = state_;
+    for (Authority next = arbitrate(state_, situation); next != state_; next = arbitrate(state_, situation)) {
+      state_ = next;
+    }
+    blind_timer_.set(state_.stopping && !speed_.mps ? blind_since_ + blind_stop_ : never);
+    if (const Request request = chosen(); request != std::exchange(sent_, request)) {
+      request_(request);
+    }
+    if (state_ != before) {
+      authority_(state_);
+      tell_change(before);
+    }
+    refusal_ = refusal(state_, situation);
+    if (const std::pair pair{radio_.level, state_.level}; pair != std::exchange(told_, pair) && refusal_) {
+      report(Severity::warning, "refused",
+             fmt::format("the level is {}, though the switch asks for {}: {}", name_of(state_.level),
+                         name_of(radio_.level), explain(*refusal_)));
+    }
+  }
+
+  Request chosen() const {
+    const bool by_hand = radio_.fresh && radio_.level_valid && radio_.level == state_.level;
+    const auto own = [this](Demand demand, Source source) {
+      const bool same = sent_ && sent_->demand == demand && sent_->source == source;
+      return Request{demand, source, same ? sent_->sampled_at : arrival()};
+    };
+    if (state_.stopping) {
+      return own(Stop(), Source::nobody);
+    }
+    if (state_.level == Level::ros) {
+      return state_.commander == Commander::teleop ? teleop_ : planner_;
+    }
+    return state_.level == Level::radio ? own(radio_.effort, Source::person)
+                                        : own(Release(), by_hand ? Source::person : Source::nobody);
+  }
+
+  void tell_change(const Authority& before) {
+    if (state_.level != before.level && state_.forced == state_.level) {
+      const Refusal cause = state_.level == Level::manual ? Refusal::not_ready_to_drive
+                            : radio_.braking              ? Refusal::radio_braking
+                                                          : Refusal::rotation_fault;
+      report(Severity::warning, "forced",
+             fmt::format("the level fell to {}: {}", name_of(state_.level), explain(cause)));
+    } else if (state_.level != before.level) {
+      report(Severity::info, "level", fmt::format("the level is {}", name_of(state_.level)));
+    }
+    if (state_.commander != before.commander) {
+      report(Severity::info, "commander", fmt::format("the commander is {}", name_of(state_.commander)));
+    }
+    if (state_.stopping != before.stopping) {
+      report(Severity::info, state_.stopping ? "stopping" : "stopped",
+             state_.stopping     ? "braking to a standstill"
+             : speed_.standstill ? "at a standstill"
+                                 : "the speed is unknown, so the brakes are released");
+    }
+  }
+
+  std::string explain(Refusal reason) const {
+    switch (reason) {
+      case Refusal::forced:
+        return fmt::format("it was forced down; move the switch to {} first", name_of(state_.level));
+      case Refusal::not_ready_to_drive:
+        return "not ready to drive: " + (radio_.fresh ? readiness_.why_not : "the radio is silent");
+      case Refusal::speed_unknown:
+        return "the speed is unknown; check the motor controller and the pulse sensor";
+      case Refusal::moving:
+        return fmt::format("the vehicle is moving ({:.2f} m/s); stop first", speed_.mps.value_or(0));
+      case Refusal::manual_braking:
+      case Refusal::radio_braking:
+        return "the radio is braking";
+      case Refusal::rotation_fault:
+        return "the motor and the pulse sensor disagree about the speed";
+      case Refusal::ros_only_reachable_from_radio:
+        break;
+    }
+    return "ros is only reached from radio; move the switch there first";
+  }
+
+  Duration blind_stop_ =
+      settings().duration("blind_stop_s", 3s, {0.1, 60}, "how long it brakes with the speed unknown");
+  Action decide_ = [this] { decide(); };
+  const Radio& radio_ = latest(topics::radio, decide_);
+  const Readiness& readiness_ = latest(topics::readiness, decide_);
+  const Speed& speed_ = latest(topics::speed, decide_);
+  const Request& teleop_ = latest(topics::teleop_request, decide_);
+  const Request& planner_ = latest(topics::planner_request, decide_);
+  Timer blind_timer_ = timer(decide_);
+  Output<Request> request_ = output(topics::request);
+  Output<Authority> authority_ = output(topics::authority);
+
+  Authority state_;
+  std::optional<Refusal> refusal_;
+  std::optional<Request> sent_;
+  std::pair<Level, Level> told_{};
+  Time blind_since_;  ///< Since when it has been stopping with the speed unknown.
+  bool speed_was_known_ = false;
+};
+
+}  // namespace
+
+void add_arbiter(Vehicle& vehicle) { vehicle.add<Arbiter>("arbiter", lanes::command); }
+
+}  // namespace reins

@@ -1,0 +1,120 @@
+#include <reins/actors/input/input.hpp>
+#include <reins/actors/input/shaping.hpp>
+#include <reins/actors/messages/authority.hpp>
+#include <reins/actors/messages/frames.hpp>
+#include <reins/runtime/actor/watchdog.hpp>
+
+namespace reins {
+namespace {
+
+// The request's deadline is for when this actor fails to say that it is stale.
+constexpr Duration deadline_margin = 100ms;
+
+/// Passes a command frame on as a request while its sequence keeps changing, and asks for a stop otherwise.
+class CommandFreshness : public Actor {
+ public:
+  void start() override { stop(); }
+
+ protected:
+  CommandFreshness(Context& context, std::string_view frame_name, Topic<Request> topic, Duration timeout,
+                   Stop when_stale)
+      : Actor(context),
+        frame_(frame_on_bus(*this, frame_name)),
+        request_(output(topic)),
+        when_stale_(when_stale),
+        watchdog_(*this, "sample",
+                  settings().duration("timeout_s", timeout, {0.02, 10}, "then the vehicle brakes"),
+                  [this] { stop(); }) {
+    frame_.on_receive([this](const can::Frame& frame) { take(frame); });
+    show("samples", watchdog_.state(), Shown::in_status);
+  }
+
+  virtual Demand demand_in(const can::Frame& frame) const = 0;
+  /// Whether it is what a consumer sends, after `previous`, when its own input has gone stale.
+  virtual bool is_zeroing(const can::Frame& frame, const can::Frame& previous) const = 0;
+
+  const can::Signal& signal(std::string_view name) const { return frame_.signal(name); }
+
+ private:
+  void take(const can::Frame& frame) {
+    if (previous_ && sequence_.read_raw(frame) == sequence_.read_raw(*previous_)) {
+      return;
+    }
+    const std::optional<can::Frame> previous = std::exchange(previous_, frame);
+    const Duration gap = arrival() - std::exchange(previous_at_, arrival());
+    if (!previous) {
+      return;  // It may be the repeat of a sample of any age.
+    }
+    // Counting it as a sample would put off the brakes by another time-out.
+    if (gap > watchdog_.limit() / 2 && is_zeroing(frame, *previous)) {
+      stop();
+    } else if (watchdog_.feed()) {
+      request_(
+          {demand_in(frame), Source::software, arrival(), arrival() + watchdog_.limit() + deadline_margin});
+    }
+  }
+
+  void stop() { request_({when_stale_, Source::software, now()}); }
+
+  CanFrame frame_;
+  const can::Signal& sequence_ = signal("sequence");
+  Output<Request> request_;
+  Stop when_stale_;
+  Watchdog watchdog_;
+  std::optional<can::Frame> previous_;
+  Time previous_at_;
+};
+
+class ActuatorFreshness : public CommandFreshness {
+ public:
+  explicit ActuatorFreshness(Context& context)
+      : CommandFreshness(context, "ros_actuator_command", topics::teleop_request, 500ms, Stop()) {}
+
+ private:
+  Demand demand_in(const can::Frame& frame) const override {
+    return curve_.effort(throttle_.read(frame), steering_.read(frame),
+                         direction_.read_raw(frame) == 0 ? Direction::forward : Direction::backward);
+  }
+
+  bool is_zeroing(const can::Frame& frame, const can::Frame& previous) const override {
+    return throttle_.read_raw(frame) == 0 && steering_.read_raw(frame) == steering_.read_raw(previous);
+  }
+
+  InputCurve curve_ = InputCurve::read(settings());
+  const can::Signal& steering_ = signal("steering");
+  const can::Signal& throttle_ = signal("throttle");
+  const can::Signal& direction_ = signal("direction");
+};
+
+class VelocityFreshness : public CommandFreshness {
+ public:
+  VelocityFreshness(Context& context, const Chassis& chassis)
+      : CommandFreshness(context, "ros_velocity_command", topics::planner_request, 300ms,
+                         Stop{.tire_angle_rad = 0}),
+        chassis_(chassis) {}
+
+ private:
+  Demand demand_in(const can::Frame& frame) const override {
+    return solve_ackermann(chassis_, linear_.read(frame), angular_.read(frame));
+  }
+
+  bool is_zeroing(const can::Frame& frame, const can::Frame&) const override {
+    return linear_.read_raw(frame) == 0 && angular_.read_raw(frame) == 0;
+  }
+
+  Chassis chassis_;
+  const can::Signal& linear_ = signal("linear");
+  const can::Signal& angular_ = signal("angular");
+};
+
+}  // namespace
+
+void add_actuator_freshness(Vehicle& vehicle) {
+  vehicle.add<ActuatorFreshness>("actuator_freshness", lanes::command);
+}
+
+void add_velocity_freshness(Vehicle& vehicle, const Chassis& chassis) {
+  vehicle.add<VelocityFreshness>("velocity_freshness", lanes::command, chassis);
+}
+
+}  // namespace reins

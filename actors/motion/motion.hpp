@@ -1,0 +1,17 @@
+#pragma once
+
+// From the sensors back to ROS.
+
+#include <reins/actors/messages/chassis.hpp>
+#include <reins/runtime/actor/vehicle.hpp>
+
+namespace reins {
+
+/// `speed_fusion`: `motor_rotation`, checked against `pulse_rotation`, to `speed`.
+void add_speed_fusion(Vehicle& vehicle, const Chassis& chassis);
+/// `vehicle_motion`: `speed` and `tire_angle` to the frame vehicle_motion.
+void add_vehicle_motion(Vehicle& vehicle);
+/// `odometry`: that frame, and an IMU, to /odom and /tf.
+void add_odometry(Vehicle& vehicle, const Geometry& geometry);
+
+}  // namespace reins

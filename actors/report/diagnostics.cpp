@@ -1,0 +1,75 @@
+#include <map>
+
+#include <reins/actors/messages/diagnostic.hpp>
+#include <reins/actors/report/diagnostics.hpp>
+#include <reins/runtime/actor/ros.hpp>
+#include <reins/runtime/actor/system_topics.hpp>
+#include <reins/runtime/ros/msg/diagnostic_msgs.hpp>
+
+namespace reins {
+namespace {
+
+using diagnostic_msgs::DiagnosticStatus;
+
+Diagnostic diagnostic_of(const Health& health) {
+  Diagnostic entry{"actors", health.troubles.empty() ? Severity::info : Severity::error};
+  for (const Trouble& trouble : health.troubles) {
+    entry.message += (entry.message.empty() ? "" : "; ") + trouble.text;
+  }
+  entry.message = health.troubles.empty() ? "all running" : entry.message;
+  return entry;
+}
+
+class Diagnostics : public Actor {
+ public:
+  explicit Diagnostics(Context& context) : Actor(context) {
+    on(topics::diagnostic, [this](const Diagnostic& entry) { take(entry); });
+    on(topics::health, [this](const Health& health) { take(diagnostic_of(health)); });
+  }
+
+  void start() override { timer_.set(now()); }
+
+ private:
+  void take(const Diagnostic& entry) {
+    if (std::exchange(entries_[entry.name], entry) != entry) {
+      timer_.set(std::max(now(), last_sent_ + min_gap));
+    }
+  }
+
+  void send() {
+    diagnostic_msgs::DiagnosticArray array{.header = {stamp_of(*this, now())}};
+    for (const auto& [name, entry] : entries_) {
+      DiagnosticStatus& status = array.status.emplace_back();
+      status.level = entry.severity == Severity::error     ? DiagnosticStatus::error
+                     : entry.severity == Severity::warning ? DiagnosticStatus::warn
+                                                           : DiagnosticStatus::ok;
+      status.name = "reins: " + name;
+      status.message = entry.message;
+      status.hardware_id = hardware_id_;
+      for (const DiagnosticValue& value : entry.values) {
+        status.values.push_back({value.key, value.value});
+      }
+    }
+    publisher_.publish(array);
+    last_sent_ = now();
+    timer_.set(now() + period_);
+  }
+
+  static constexpr Duration min_gap = 20ms;
+
+  Duration period_ =
+      settings().duration("period_s", 200ms, {0.05, 10}, "between repeats; a change goes at once");
+  std::string hardware_id_ = settings().text("hardware_id", "reins", "in every entry");
+  Publisher<diagnostic_msgs::DiagnosticArray> publisher_{
+      *this, ros_topic(*this, settings(), "topic", "/diagnostics", qos::standard, "where they go"),
+      Sharing::shared};
+  std::map<std::string, Diagnostic>& entries_ = kept<std::map<std::string, Diagnostic>>();
+  Timer timer_ = timer([this] { send(); });
+  Time last_sent_ = Time::min();
+};
+
+}  // namespace
+
+void add_diagnostics(Vehicle& vehicle) { vehicle.add<Diagnostics>("diagnostics", lanes::report); }
+
+}  // namespace reins

@@ -1,0 +1,386 @@
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include <reins/actors/messages/diagnostic.hpp>
+#include <reins/actors/messages/feedback.hpp>
+#include <reins/actors/safety/gates.hpp>
+#include <reins/actors/safety/latch.hpp>
+#include <reins/actors/safety/limits.hpp>
+#include <reins/actors/safety/sources.hpp>
+#include <reins/actors/safety/supervisor.hpp>
+#include <reins/runtime/actor/ros.hpp>
+#include <reins/runtime/ros/msg/std_msgs.hpp>
+
+namespace reins {
+namespace {
+
+constexpr Duration health_limit = 500ms;
+
+bool is_finite(const Demand& demand) {
+  bool finite = true;
+  const auto check = [&]<class T>(const char*, const T& value) {
+    if constexpr (std::is_convertible_v<T, std::optional<double>>) {
+      finite &= std::isfinite(std::optional<double>(value).value_or(0));
+    }
+  };
+  std::visit([&](const auto& held) { for_each_member(held, check); }, demand);
+  return finite;
+}
+
+struct SupervisorSettings {
+  SupervisorSettings(const Settings& table, const Settings& geometry, double default_decel)
+      : decel_mps2(table.number("stop_decel_mps2", default_decel, {0.1, 20}, "the slope of a latched stop")),
+        window(table.duration("reenable_window_s", 5s, {0, 3600},
+                              "how long a re-enable waits for what blocks it")),
+        period(table.duration("period_s", 20ms, {0.002, 1}, "between approvals")),
+        lease(table.duration("lease_s", 80ms, {2 * to_seconds(period), 5}, "how long an approval holds")),
+        speed_timeout(
+            table.duration("speed_timeout_s", 400ms, {0.01, 60}, "an older measured speed is unknown")),
+        reenable_at_standstill(
+            table.table("gates").flag("reenable_at_standstill", false, "no re-enable while moving")),
+        limits(Limits::read(table.table("limits"), geometry)) {}
+
+  double decel_mps2;
+  Duration window;
+  Duration period;
+  Duration lease;
+  Duration speed_timeout;
+  bool reenable_at_standstill;
+  Limits limits;
+};
+
+/// What a restart must not forget.
+struct SupervisorMemory {
+  Latch latch;
+  std::set<std::string> raised_lines;
+  std::optional<double> held_angle_rad;
+  bool leaving = false;
+  bool latched_before_leaving = false;
+};
+
+class Supervisor : public Actor {
+ public:
+  Supervisor(Context& context, SupervisorOptions options)
+      : Actor(context),
+        options_(std::move(options)),
+        config_(settings(), settings("geometry"), options_.stop_decel_mps2) {
+    if (!restarted()) {
+      latch_ = Latch(config_.decel_mps2, config_.window);
+    }
+    sources_.add_configured(settings().table("sources"));
+    watch_requests();
+    watch_vehicle();
+    listen_to_operator();
+    show("decision", approval_.decision, Shown::in_status);
+    show("fault", latch_.fault(), Shown::in_status);
+    show("blockers", blockers_, Shown::in_status);
+    show("fault_id", approval_.fault_id);
+    show("active_limit", clamp_);
+    show("sources", sources_.states());
+  }
+
+  void start() override {
+    if (restarted()) {
+      latch_.collapse_ramp();
+      trip({Cause::actor_crashed, "supervisor crashed", "it comes back latched"});
+      return;
+    }
+    report(Severity::info, "started",
+           fmt::format("{}{}; stop {:.2f} m/s^2)", options_.banner, sources_.summary(), config_.decel_mps2));
+    // Not at once: a fault that waits already, such as an unclean exit, comes before the first approval.
+    reissue_.set(now());
+  }
+
+ private:
+  void watch_requests() {
+    if (options_.watch_only) {
+      return;
+    }
+    const std::size_t source = sources_.add({"request", options_.request_name, options_.request_required});
+    on(topics::request, [this, source](const Request& request) {
+      if (!is_finite(request.demand)) {
+        trip({Cause::bad_request, options_.request_name + " not finite", "it holds NaN or infinity"});
+        return;
+      }
+      request_ = request;
+      const bool expires = request.deadline != never;
+      sources_.feed(source, expires ? request.sampled_at : arrival(),
+                    expires ? request.deadline - request.sampled_at : Duration::max());
+      issue();
+    });
+  }
+
+  void watch_vehicle() {
+    const std::size_t monitor = sources_.add({"health", "health monitor", false, health_limit});
+    on(topics::health, [this, monitor](const Health& health) {
+      health_ = health;
+      sources_.feed(monitor, arrival());
+    });
+    on(topics::fault, [this](const Fault& fault) { trip(fault); });
+    on(topics::fault_input, [this](const FaultInput& input) { set_line(input); });
+    const auto keep_speed = [this](const Speed& speed) {
+      speed_ = speed;
+      speed_at_ = arrival();
+    };
+    on(topics::speed, keep_speed, Writer::optional);
+    on(topics::leaving, [this](const Leaving&) {
+      if (!std::exchange(memory_.leaving, true)) {
+        memory_.latched_before_leaving = latch_.latched();
+      }
+      trip({Cause::leaving, "exit", "the process was asked to end"});
+    });
+  }
+
+  void listen_to_operator() {
+    const auto topic = [this](std::string_view key, std::string_view name, std::string_view help) {
+      return ros_topic(*this, settings(), key, name, qos::standard, help);
+    };
+    const RosTopic fault = topic("fault_topic", "/control/safety_island/fault", "true latches a stop");
+    subscribe<std_msgs::Bool>(*this, fault,
+                              [this, line = fault.name](const std_msgs::Bool& level) {
+                                set_line({line, level.data});
+                              },
+                              {Keep::all, [this](const std::string& why) {
+                                 trip({Cause::fault_input, "unreadable fault input", why});
+                               }});
+    const RosTopic reenable = topic("reenable_topic", "/control/safety_island/reenable", "true ends a stop");
+    const auto on_reenable = [this, by = reenable.name](const std_msgs::Bool& pressed) {
+      if (pressed.data) {
+        press({by});
+      }
+    };
+    subscribe<std_msgs::Bool>(*this, reenable, on_reenable, {Keep::recent});
+    on(topics::reenable, [this](const Reenable& wish) { press(wish); });
+    on_command("stop", "latch a stop", [this](const Words&) {
+      trip({Cause::operator_stop, "operator stop", "from the console"});
+      return Answer{true, fmt::format("stop {} is latched; `reenable` ends it", latch_.id())};
+    });
+    on_command("reenable", "end a latched stop", [this](const Words&) { return press({"the console"}); });
+  }
+
+  void set_line(const FaultInput& input) {
+    if (!input.raised) {
+      if (memory_.raised_lines.erase(input.line) > 0) {
+        issue();
+      }
+    } else if (memory_.raised_lines.insert(input.line).second) {
+      trip({Cause::fault_input, "si fault input", input.line + " was raised"});
+    }
+  }
+
+  void gate_changed() {
+    if (!gate_.open() && approval_.decision == Decision::normal && !measured().standstill) {
+      trip({Cause::operation_mode, "operation mode", gate_.why_closed()});
+    } else {
+      issue();
+    }
+  }
+
+  Answer press(const Reenable& wish) {
+    reset_(wish);
+    if (!latch_.latched()) {
+      return {true, "no stop is latched"};
+    }
+    pressed_by_ = wish.by;
+    latch_.press(arrival());
+    issue();
+    if (!latch_.latched()) {
+      return {true, "re-enabled"};
+    }
+    const std::string text = fmt::format("not re-enabled: {}. The re-enable waits for {} s",
+                                         fmt::join(blockers_, "; "), to_seconds(config_.window));
+    report_rarely(Severity::warning, "reenable_blocked", text);
+    return {false, text};
+  }
+
+  void trip(const Fault& fault) {
+    latch(fault);
+    issue();
+  }
+
+  void latch(const Fault& fault) {
+    const bool same_reason = latch_.latched() && latch_.fault()->reason == fault.reason;
+    const double approved =
+        options_.watch_only ? std::max(measured().mps.value_or(0), 0.0) : approved_speed_mps();
+    const bool begins = latch_.trip(
+        fault, ramp_start_mps(approval_.decision == Decision::normal ? approved : 0, measured().mps), now());
+    if (fault.cause == Cause::lease_expired) {
+      latch_.collapse_ramp();
+    }
+    if (begins && !memory_.held_angle_rad) {
+      memory_.held_angle_rad = tire_angle_.rad;
+    }
+    if (!same_reason) {
+      report(fault.cause == Cause::leaving ? Severity::info : Severity::error, begins ? "latched" : "fault",
+             fmt::format("stop {}: {}: {}", latch_.id(), fault.reason, fault.detail));
+    }
+  }
+
+  /// Decides, and publishes the approval.
+  void issue() {
+    if (now() > approval_.lease.deadline) {
+      latch({Cause::lease_expired, "a lease expired",
+             fmt::format("the supervisor did not run for {:.3f} s",
+                         to_seconds(now() - approval_.lease.issued))});
+    }
+    list_blockers();
+    if (blockers_.empty() && latch_.press_pending(now())) {
+      report(Severity::info, "reenabled", fmt::format("stop {} was ended by {}", latch_.id(), pressed_by_));
+      latch_.clear();
+      list_blockers();
+    }
+    const Decision decision = latch_.latched()    ? Decision::stop
+                              : blockers_.empty() ? Decision::normal
+                                                  : Decision::hold;
+    const Request request = approve(decision);
+    approval_ = {request, decision, latch_.id(), config_.decel_mps2, {now(), now() + config_.lease}};
+    approve_(approval_);
+    reissue_.set(now() + config_.period);
+    tell();
+  }
+
+  /// While latched, what keeps a re-enable from working; otherwise, what keeps the decision at hold.
+  void list_blockers() {
+    blockers_.clear();
+    sources_.list_missing(blockers_);
+    if (!latch_.latched()) {
+      if (!gate_.open()) {
+        blockers_.push_back(gate_.why_closed());
+      }
+      return;
+    }
+    for (const std::string& line : memory_.raised_lines) {
+      blockers_.push_back(fmt::format("the fault input {} is raised", line));
+    }
+    for (const Trouble& trouble : health_.troubles) {
+      if (trouble.on_command_path) {
+        blockers_.push_back(trouble.text);
+      }
+    }
+    if (config_.reenable_at_standstill && !measured().standstill) {
+      blockers_.emplace_back(measured().mps ? "the vehicle is moving" : "the speed is unknown");
+    }
+    if (memory_.leaving) {
+      blockers_.emplace_back("the process is exiting");
+    }
+  }
+
+  Request approve(Decision decision) {
+    clamp_.reset();
+    // On exit even a person's hands must go, unless Reins drives nothing for them anyway.
+    const bool released = std::holds_alternative<Release>(request_.demand);
+    const bool person = request_.source == Source::person && (released || !memory_.leaving);
+    if (decision != Decision::normal && (person || std::holds_alternative<Stop>(request_.demand))) {
+      latch_.collapse_ramp();
+    }
+    if (decision != Decision::normal && !person) {
+      const auto* asked = std::get_if<Stop>(&request_.demand);
+      const Stop stop{latch_.speed_mps(now()),
+                      std::max(config_.decel_mps2, asked != nullptr ? asked->decel_mps2 : 0),
+                      held_angle_rad()};
+      return {stop, Source::nobody, now(), never, approval_.request.id};
+    }
+    Request request = request_;
+    if (request.source == Source::software) {
+      limit(request.demand);
+    }
+    if (auto* stop = std::get_if<Stop>(&request.demand)) {
+      stop->decel_mps2 = std::max(stop->decel_mps2, config_.decel_mps2);
+      stop->tire_angle_rad = stop->tire_angle_rad ? stop->tire_angle_rad : memory_.held_angle_rad;
+      memory_.held_angle_rad = stop->tire_angle_rad;
+    } else {
+      const auto* motion = std::get_if<Motion>(&request.demand);
+      memory_.held_angle_rad = motion != nullptr ? std::optional(motion->tire_angle_rad) : std::nullopt;
+    }
+    return request;
+  }
+
+  void limit(Demand& demand) {
+    // Driving resumes from where the vehicle is, not from what was last asked.
+    const auto* last = std::get_if<Motion>(&approval_.request.demand);
+    const Motion before =
+        last != nullptr ? *last : Motion{measured().mps.value_or(0), 0, held_angle_rad().value_or(0)};
+    const Duration elapsed = last != nullptr ? now() - approval_.lease.issued : 0s;
+    const Limited limited = apply_limits(config_.limits, demand, before, elapsed, measured().mps);
+    demand = limited.demand;
+    clamp_ = limited.clamp;
+    if (clamp_) {
+      report_rarely(Severity::info, "limited",
+                    fmt::format("the limit {} = {} turned {:.3f} into {:.3f}", clamp_->limit, clamp_->setting,
+                                clamp_->wanted, clamp_->given));
+    }
+  }
+
+  void tell() {
+    if (memory_.leaving) {
+      const bool at_rest = latch_.speed_mps(now()) == 0 && (measured().standstill || !measured().mps);
+      stop_status_({memory_.latched_before_leaving, at_rest || approval_.request.source == Source::person});
+    }
+    const std::string reason = latch_.latched() ? latch_.fault()->reason : "";
+    auto said = std::tuple(approval_.decision, latch_.id(), reason, blockers_);
+    if (said_ == said) {
+      return;
+    }
+    said_ = std::move(said);
+    const std::string blockers = fmt::to_string(fmt::join(blockers_, "; "));
+    const std::vector<DiagnosticValue> values{
+        {"decision", name_of(approval_.decision)},
+        {"fault_id", std::to_string(latch_.latched() ? latch_.id() : 0)},
+        {"reason", reason},
+        {"blockers", blockers}};
+    if (latch_.latched()) {
+      diagnose_(
+          {"supervisor", Severity::error, "stopped: " + reason + ": " + latch_.fault()->detail, values});
+    } else if (approval_.decision == Decision::hold) {
+      diagnose_({"supervisor", Severity::warning, "holding: " + blockers, values});
+      report_rarely(Severity::info, "hold", "holding: " + blockers);
+    } else {
+      diagnose_({"supervisor", Severity::info, "normal", values});
+    }
+  }
+
+  Speed measured() const { return now() - speed_at_ <= config_.speed_timeout ? speed_ : Speed(); }
+  std::optional<double> held_angle_rad() const {
+    return memory_.held_angle_rad ? memory_.held_angle_rad : tire_angle_.rad;
+  }
+
+  double approved_speed_mps() const {
+    const auto* motion = std::get_if<Motion>(&approval_.request.demand);
+    return motion != nullptr ? motion->speed_mps : 0;
+  }
+
+  SupervisorOptions options_;
+  SupervisorSettings config_;
+  SupervisorMemory& memory_ = kept<SupervisorMemory>();
+  Latch& latch_ = memory_.latch;
+  Sources sources_{*this, [this](const Fault& fault) { trip(fault); }, [this] { issue(); }};
+  OperationModeGate gate_{*this, settings().table("gates"), [this] { gate_changed(); }};
+  Timer reissue_ = timer([this] { issue(); });
+
+  Output<Approval> approve_ = output(topics::approval);
+  Output<Reenable> reset_ = output(topics::reset);
+  Output<StopStatus> stop_status_ = output(topics::stop_status);
+  Output<Diagnostic> diagnose_ = output(topics::diagnostic);
+
+  const TireAngle& tire_angle_ = latest(topics::tire_angle, {}, Writer::optional);
+  Request request_;
+  Speed speed_;
+  Time speed_at_;
+  Health health_;
+
+  Approval approval_;
+  std::optional<Clamp> clamp_;
+  std::vector<std::string> blockers_;
+  std::string pressed_by_;
+  std::optional<std::tuple<Decision, std::uint32_t, std::string, std::vector<std::string>>> said_;
+};
+
+}  // namespace
+
+void add_supervisor(Vehicle& vehicle, SupervisorOptions options) {
+  vehicle.add<Supervisor>("supervisor", lanes::safety, std::move(options));
+}
+
+}  // namespace reins

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include <reins/runtime/actor/vehicle.hpp>
+
+namespace reins {
+
+/// What a vehicle's plugin tells the supervisor. The rest is in `[supervisor]`.
+struct SupervisorOptions {
+  std::string request_name = "command";  ///< The reason of a stop when a request outlives its deadline.
+  bool request_required = false;         ///< Hold until the first request.
+  /// Something else drives the vehicle and no actor makes requests, so a stop ramps from the measured speed.
+  bool watch_only = false;
+  double stop_decel_mps2 = 1.5;          ///< The setting's default.
+  std::string banner = "Supervising (";  ///< The start-up line, up to the sources' limits.
+};
+
+/// `supervisor`: the one writer of the approval, in a lane of its own. It turns each request into an
+/// approval, or latches a ramped stop.
+void add_supervisor(Vehicle& vehicle, SupervisorOptions options = {});
+
+}  // namespace reins

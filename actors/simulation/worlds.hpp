@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include <reins/actors/simulation/simulation.hpp>
+
+namespace reins {
+
+/// Where a simulated vehicle moves.
+class World {
+ public:
+  virtual ~World() = default;
+  /// Lets `dt_s` pass, and returns how far the wheels have gone since the last call; none if that is unknown.
+  virtual std::optional<double> advance(double dt_s) = 0;
+  virtual void drive(double speed_mps, double turn_rate_radps) = 0;
+};
+
+/// The one that the actor's setting `world` names.
+std::unique_ptr<World> make_world(Actor& actor, const Geometry& geometry);
+
+}  // namespace reins
