@@ -8,7 +8,9 @@ include(cmake/build_settings.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(runtime)
+add_subdirectory(actors)
 reins_add_subdirectories(plugins)
+reins_add_subdirectories(vehicles)
 add_subdirectory(tools)
 
 if(REINS_TESTS)

@@ -42,3 +42,9 @@ function(reins_add_plugin name)
   target_link_options(${name} PRIVATE LINKER:--no-undefined)
   target_link_libraries(${name} PRIVATE reins_runtime)
 endfunction()
+
+# A vehicle plugin, which may use the shipped actors.
+function(reins_add_vehicle name)
+  reins_add_plugin(${name})
+  target_link_libraries(${name} PRIVATE reins_actors)
+endfunction()

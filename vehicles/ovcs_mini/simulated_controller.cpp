@@ -1,0 +1,60 @@
+#include <reins/actors/simulation/simulation.hpp>
+
+#include "controller_frames.hpp"
+#include "hardware.hpp"
+
+namespace reins::ovcs {
+namespace {
+
+class SimulatedController : public Actor {
+ public:
+  SimulatedController(Context& context, const Chassis& chassis)
+      : Actor(context),
+        metres_per_pulse_(chassis.drivetrain.metres_per_motor_turn *
+                          chassis.drivetrain.motor_turns_per_pulse) {
+    on(topics::simulated_wheels, [this](const Wheels& wheels) { count(wheels); });
+  }
+
+  void start() override {
+    can::Frame alive = frames_.alive.blank();
+    frames_.status.write_raw(alive, ControllerFrames::status_ok);
+    alive_.write(alive);
+    can::Frame pins = frames_.pins.blank();
+    frames_.battery.write_v(pins, 7.4);
+    pins_.write(pins);
+  }
+
+ private:
+  void count(const Wheels& wheels) {
+    const auto pulses = static_cast<std::int64_t>(wheels.driven_m / metres_per_pulse_);
+    if (pulses != std::exchange(pulses_, pulses)) {
+      measuring_until_ = now() + 2s;
+    }
+    can::Frame frame = frames_.pulses.blank();
+    count_.write_raw(frame, pulses % 65536);
+    frames_.frequency.write(frame,
+                            now() < measuring_until_ ? std::abs(wheels.speed_mps) / metres_per_pulse_ : 0);
+    counter_.write(frame);
+  }
+
+  double metres_per_pulse_;
+  ControllerFrames frames_{*this};
+  const can::Signal& count_ = frames_.pulses.signal("pulse_pin0_count");
+  CanSlot alive_{
+      frames_.alive,
+      {.seal = [counter = frames_.alive.signal("counter")](std::span<can::Frame> frames, std::uint64_t sent) {
+        counter.write_raw(frames.front(), static_cast<std::int64_t>(sent % 256));
+      }}};
+  CanSlot pins_{frames_.pins};
+  CanSlot counter_{frames_.pulses};
+  std::int64_t pulses_ = 0;
+  Time measuring_until_;
+};
+
+}  // namespace
+
+void add_simulated_controller(Vehicle& vehicle, const Chassis& chassis) {
+  vehicle.add<SimulatedController>("simulated_controller", lanes::simulation, chassis);
+}
+
+}  // namespace reins::ovcs

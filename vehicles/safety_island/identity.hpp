@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+
+#include <reins/runtime/ros/msg/visionpilot_msgs.hpp>
+
+namespace reins::island {
+
+/// Tells a new DrivingCommand from a repeated one, and from one that goes back in time.
+class Identity {
+ public:
+  enum class Verdict { is_new, is_repeat, regresses };
+
+  Verdict judge(const visionpilot_msgs::DrivingCommand& command) const {
+    if (command.source_stamp.sec < 0 || command.source_stamp.nanosec >= 1'000'000'000) {
+      return Verdict::regresses;
+    }
+    if (!last_) {
+      return Verdict::is_new;
+    }
+    const auto order = stamp_of(command) <=> stamp_of(*last_);
+    const bool same_session = command.session == last_->session;
+    const bool cycle_went_back =
+        same_session && (command.cycle < last_->cycle || (command.cycle == last_->cycle && order != 0));
+    if (std::ranges::count(replaced_, command.session) > 0 || cycle_went_back || order < 0) {
+      return Verdict::regresses;
+    }
+    return order == 0 ? Verdict::is_repeat : Verdict::is_new;
+  }
+
+  void accept(const visionpilot_msgs::DrivingCommand& command) {
+    if (last_ && last_->session != command.session) {
+      replaced_.push_front(last_->session);
+      replaced_.resize(std::min(replaced_.size(), sessions_remembered));
+    }
+    last_ = command;
+  }
+
+ private:
+  static constexpr std::size_t sessions_remembered = 16;
+
+  static std::pair<std::int32_t, std::uint32_t> stamp_of(const visionpilot_msgs::DrivingCommand& command) {
+    return {command.source_stamp.sec, command.source_stamp.nanosec};
+  }
+
+  std::optional<visionpilot_msgs::DrivingCommand> last_;
+  std::deque<std::uint32_t> replaced_;
+};
+
+}  // namespace reins::island
