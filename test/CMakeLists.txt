@@ -27,3 +27,9 @@ reins_add_subdirectories(.)
 reins_add_subdirectories(runtime)
 reins_add_subdirectories(plugins)
 reins_add_subdirectories(vehicles)
+
+file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  scenarios/*.toml ${PROJECT_SOURCE_DIR}/config/scenarios/*.toml)
+foreach(scenario IN LISTS scenarios)
+  add_test(NAME ${scenario} COMMAND reins sim ${scenario} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
