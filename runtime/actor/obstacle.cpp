@@ -1,0 +1,30 @@
+#include <boost/json/value.hpp>
+
+#include <reins/runtime/actor/obstacle.hpp>
+#include <reins/runtime/actor/watchdog.hpp>
+#include <reins/runtime/host/context.hpp>
+
+namespace reins {
+
+void explain(Actor& actor, std::function<std::optional<Obstacle>()> find) {
+  const auto found = std::make_shared<std::optional<Obstacle>>();
+  const auto write = [found](Json& obstacles) {
+    auto& list = obstacles.is_array() ? obstacles.get_array() : obstacles.emplace_array();
+    if (*found) {
+      to_json(list.emplace_back(nullptr), *found);
+    }
+  };
+  actor.context().snapshot().add(
+      {"obstacles", Shown::in_inspect, [found, find = std::move(find)] { *found = find(); }, write});
+}
+
+void explain(Actor& actor, const Watchdog& watchdog, std::vector<std::string> inputs, Effect effect) {
+  explain(actor, [&watchdog, inputs = std::move(inputs), effect]() -> std::optional<Obstacle> {
+    if (watchdog.fresh()) {
+      return {};
+    }
+    return Obstacle{"stale", "no new sample", "", effect, inputs, watchdog.last(), watchdog.limit()};
+  });
+}
+
+}  // namespace reins
