@@ -97,7 +97,7 @@ Feed<Message> Bridge::feed(const Settings& settings, std::string_view gazebo_top
 
 std::string Bridge::ros_name(const Settings& settings, std::string_view fallback) const {
   const std::string name = settings.text("ros_topic", fallback, "The topic in ROS");
-  return node_.resolve(name);
+  return settings.citing("ros_topic", [&] { return node_.resolve(name); });
 }
 
 void Bridge::take_command(std::span<const std::uint8_t> cdr) try {

@@ -1,12 +1,12 @@
 // zenoh_peer router | read KEY | token KEY | put KEY BODY ATTACHMENT | get KEY BODY ATTACHMENT
 //
 // Plain zenoh-c on loopback, which knows nothing of ROS. `read` prints "SECONDS got KEY BODY ATTACHMENT" and
-// "SECONDS token KEY"; `put` and `get` repeat ten times a second, and a reply prints as "got". Bodies are
-// hexadecimal. A signal or five minutes end it.
+// "SECONDS token KEY"; `put` and `get` repeat 20 times a second until SIGUSR1, and a reply prints as "got".
+// Bodies are hexadecimal. Any other signal or five minutes end it.
 
+#include <csignal>
 #include <stdexcept>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include <zenoh.h>
@@ -91,6 +91,11 @@ void send(const z_loaned_session_t* session, const z_loaned_keyexpr_t* key,
 int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv + 1, argv + argc);
   const std::string& verb = words.at(0);
+  sigset_t silencer;
+  sigemptyset(&silencer);
+  sigaddset(&silencer, SIGUSR1);
+  pthread_sigmask(SIG_BLOCK, &silencer, nullptr);
+
   z_owned_config_t config;
   zc_config_from_str(&config, verb == "router"
                                   ? R"({mode: "router", listen: {endpoints: ["tcp/127.0.0.1:7447"]}})"
@@ -110,11 +115,16 @@ int main(int argc, char** argv) try {
     z_liveliness_declare_token(z_loan(session), &token, z_loan(key), nullptr);
   }
   say("ready");
+  bool sends = verb == "put" || verb == "get";
   for (const double end_s = now_s() + lifetime_s; now_s() < end_s;) {
-    if (verb == "put" || verb == "get") {
+    if (sends) {
       send(z_loan(session), z_loan(key), words);
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    const timespec pause{0, 50'000'000};
+    if (sigtimedwait(&silencer, nullptr, &pause) > 0) {
+      sends = false;
+      say("silent");
+    }
   }
   return 0;
 } catch (const std::exception& error) {

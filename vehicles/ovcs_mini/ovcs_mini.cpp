@@ -62,6 +62,7 @@ void wire(Vehicle& vehicle) {
   }
   if (parts.flag("simulation", false, "simulated hardware, in place of the truck's")) {
     add_simulation(vehicle, chassis);
+    root.table("gazebo").ignore();  // The Gazebo bridge reads it.
   } else {
     root.table("simulated_radio").ignore();
   }
