@@ -58,6 +58,8 @@ class LogWriter final : public Link {
     write_lines(to_log_line(wall_time(), bus_, frame).view(), 1);
   }
 
+  bool transmits() const noexcept override { return false; }
+
  private:
   struct Stamped {
     Duration time;

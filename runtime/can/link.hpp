@@ -41,6 +41,9 @@ class Link {
 
   /// The same from a fatal signal's handler, so async-signal-safe, and possibly during a send().
   virtual void send_last_words(const Frame& frame) noexcept = 0;
+
+  /// Whether what it is sent may reach a vehicle, and so is held back when listening only.
+  virtual bool transmits() const noexcept { return true; }
 };
 
 /// What one `[can.NAME]` table asks for. Nothing is opened yet.

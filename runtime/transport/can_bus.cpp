@@ -13,6 +13,7 @@ namespace {
 constexpr Duration service_grace = 10ms;
 // Ids that no actor uses are counted up to this many; a bus can carry half a billion.
 constexpr std::size_t max_routes = 4096;
+constexpr Duration unsent_shown_every = 5s;
 
 }  // namespace
 
@@ -169,21 +170,17 @@ void CanBus::carry(const can::Frame& frame, Time now, const Port* from) {
   if (now < std::max(lost_until_, route.lost_until)) {
     return;
   }
+  const bool held_back = runtime_.options().listen_only && (from == nullptr || !from->is_device);
   for (const auto& port : ports_) {
-    if (!open_ || dying_ || port.get() == from) {
+    if (!open_ || dying_ || port.get() == from || (held_back && port->link->transmits())) {
       continue;
     }
-    if (!port->is_device) {
-      port->link->send(frame);
-    } else if (runtime_.options().listen_only) {
-      const std::string id = can::to_string(frame.id);
-      if (route.traffic.count == 0 || frame != route.traffic.last) {
-        report(Severity::info, "would_send", id,
-               fmt::format("would send {} ({})", can::to_string(frame), route.traffic.writer));
-      }
-    } else if (!port->link->send(frame)) {
+    if (!port->link->send(frame) && port->is_device) {
       ++status_.send_failures;
     }
+  }
+  if (held_back && from == nullptr) {
+    show_unsent(frame, route, now);
   }
   deliver(frame, route, now);
   route.traffic.last = frame;
@@ -193,6 +190,18 @@ void CanBus::carry(const can::Frame& frame, Time now, const Port* from) {
   status_.bits += (frame.id.extended ? 67 : 47) + 8 * frame.size;
   if (Observer* observer = runtime_.options().observer) {
     observer->saw(now, name_, frame);
+  }
+}
+
+// A change that comes too soon is shown later, so the log always ends on the present value.
+void CanBus::show_unsent(const can::Frame& frame, Route& route, Time now) {
+  if (frame != route.shown && now >= route.next_shown) {
+    route.shown = frame;
+    route.next_shown = now + unsent_shown_every;
+    const std::string& writer = route.traffic.writer;
+    runtime_.journal().record({now, "can", Severity::info, "would_send",
+                               fmt::format("bus {}: would send {} ({})", name_, can::to_string(frame),
+                                           writer.empty() ? "the scenario" : writer)});
   }
 }
 
@@ -262,12 +271,14 @@ void CanBus::fall_back() {
 
 void CanBus::send_last_words() noexcept {
   dying_ = true;
-  if (ports_.empty() || !ports_.front()->is_device || runtime_.options().listen_only) {
-    return;
-  }
-  for (const SlotState& slot : slots_) {
-    for (const can::Frame& frame : slot.last_words().frames()) {
-      ports_.front()->link->send_last_words(frame);
+  for (const auto& port : ports_) {
+    if (runtime_.options().listen_only && port->link->transmits()) {
+      continue;
+    }
+    for (const SlotState& slot : slots_) {
+      for (const can::Frame& frame : slot.last_words().frames()) {
+        port->link->send_last_words(frame);
+      }
     }
   }
 }

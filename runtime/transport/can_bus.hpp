@@ -62,7 +62,7 @@ class CanBus {
   /// Ends leases and sends what is due. Returns when it must be called again.
   Time service();
   void fall_back();
-  /// Async-signal-safe. Afterwards the device is sent nothing else.
+  /// Async-signal-safe. Afterwards the links are sent nothing else.
   void send_last_words() noexcept;
 
   // A scenario's doings.
@@ -87,11 +87,14 @@ class CanBus {
     Time muted_until = Time::min();
     Time lost_until;
     Traffic traffic;
+    std::optional<can::Frame> shown;  ///< When listening only.
+    Time next_shown;
   };
 
   Time tend(SlotState& slot, Time now);
   void send(SlotState& slot, Time now);
   void carry(const can::Frame& frame, Time now, const Port* from);
+  void show_unsent(const can::Frame& frame, Route& route, Time now);
   void deliver(const can::Frame& frame, const Route& route, Time now);
   void received(const can::Frame& frame, const Port& from);
   void device_changed(bool up, const std::string& why);
