@@ -11,7 +11,8 @@ namespace reins::ovcs {
 class BatteryPin {
  public:
   explicit BatteryPin(const CanFrame& frame)
-      : low_(frame.signal(frame.layout().find("analog_pin1") != nullptr ? "analog_pin1" : "analog_pin1_low")),
+      : low_(frame.signal(frame.layout().find("analog_pin1_value") != nullptr ? "analog_pin1_value"
+                                                                              : "analog_pin1_low")),
         high_(frame.layout().find("analog_pin1_high")) {}
 
   double read_v(const can::Frame& frame) const {
