@@ -10,6 +10,9 @@
 namespace reins {
 namespace {
 
+// However long the hang limit, the supervisor expects to hear from the monitor.
+constexpr Duration longest_period = 100ms;
+
 class HealthMonitor : public Actor {
  public:
   using Actor::Actor;
@@ -20,7 +23,7 @@ class HealthMonitor : public Actor {
     const Duration limit = runtime_.limits().hang;
     Health health;
     // A handler that begins now cannot be overdue sooner than this.
-    Time next = now() + limit;
+    Time next = now() + std::min(limit, longest_period);
     for (const Context& actor : runtime_.actors()) {
       const Condition condition = actor.condition(now());
       if (condition == Condition::hung || condition == Condition::dead) {
