@@ -10,7 +10,8 @@ import tempfile
 import canmatrix.formats
 
 reins, dbc = sys.argv[1:]
-with open(dbc, encoding="utf-8") as file, tempfile.NamedTemporaryFile("w", suffix=".dbc", encoding="utf-8") as tidy:
+with (open(dbc, encoding="utf-8") as file,
+      tempfile.NamedTemporaryFile("w", suffix=".dbc", encoding="utf-8") as tidy):
     # canmatrix passes over frames with double spaces, and a selector written as a bare m.
     tidy.write(re.sub(r"(SG_ \w+) m :", r"\1 M :", re.sub(" +", " ", file.read())))
     tidy.flush()
@@ -28,7 +29,8 @@ for frame in matrix.frames:
 log = ""
 for frame, payload in cases:
     digits = 8 if frame.arbitration_id.extended else 3
-    log += f"(0.0) can0 {frame.arbitration_id.id:0{digits}X}{'##0' if frame.size > 8 else '#'}{payload.hex()}\n"
+    mark = "##0" if frame.size > 8 else "#"
+    log += f"(0.0) can0 {frame.arbitration_id.id:0{digits}X}{mark}{payload.hex()}\n"
 lines = subprocess.check_output([reins, "can", "decode", "--db", dbc, "-"], input=log, text=True).splitlines()
 
 compared = 0
