@@ -1,5 +1,3 @@
-#include <boost/json/value.hpp>
-
 #include <reins/runtime/actor/obstacle.hpp>
 #include <reins/runtime/actor/watchdog.hpp>
 #include <reins/runtime/host/context.hpp>
@@ -9,9 +7,8 @@ namespace reins {
 void explain(Actor& actor, std::function<std::optional<Obstacle>()> find) {
   const auto found = std::make_shared<std::optional<Obstacle>>();
   const auto write = [found](Json& obstacles) {
-    auto& list = obstacles.is_array() ? obstacles.get_array() : obstacles.emplace_array();
     if (*found) {
-      to_json(list.emplace_back(nullptr), *found);
+      to_json(json_detail::append(obstacles), *found);
     }
   };
   actor.context().snapshot().add(

@@ -5,6 +5,18 @@
 #include <reins/runtime/host/runtime.hpp>
 
 namespace reins {
+namespace {
+
+struct WatchedSource {
+  std::string name;
+  Duration limit;
+  Time last = never;
+  Duration longest_gap{};
+  bool stale = false;
+};
+BOOST_DESCRIBE_STRUCT(WatchedSource, (), (name, limit, last, longest_gap, stale))
+
+}  // namespace
 
 Watchdog::Watchdog(Actor& actor, std::string subject, Duration limit, Actor::Action on_expiry)
     : actor_(actor),
@@ -14,11 +26,26 @@ Watchdog::Watchdog(Actor& actor, std::string subject, Duration limit, Actor::Act
       timer_(actor.timer([this] { expire(); })),
       last_(actor.now()) {
   timer_.set(just_after(last_ + limit_));
+  show_as_source();
+}
+
+void Watchdog::show_as_source() {
+  const auto source = std::make_shared<WatchedSource>(WatchedSource{subject_, limit_});
+  const auto copy = [this, source] {
+    source->stale = state_ == Freshness::stale;
+    source->last = source->stale || fresh() ? last_ : never;
+    source->longest_gap = longest_gap_;
+  };
+  actor_.context().snapshot().add({"sources", Shown::in_inspect, copy,
+                                   [source](Json& list) { to_json(json_detail::append(list), *source); }});
 }
 
 bool Watchdog::feed() {
   if (actor_.now() - actor_.arrival() > limit_) {
     return false;
+  }
+  if (fresh() || state_ == Freshness::stale) {
+    longest_gap_ = std::max(longest_gap_, actor_.arrival() - last_);
   }
   last_ = actor_.arrival();
   timer_.set(just_after(last_ + limit_));

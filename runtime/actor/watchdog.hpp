@@ -9,7 +9,7 @@ namespace reins {
 BOOST_DEFINE_ENUM_CLASS(Freshness, waiting, silent, fresh, stale)
 
 /// Notices when samples cease, and reports each edge once: "silent" if none came within the first limit,
-/// "stale" and "fresh". It is not fresh until the first sample.
+/// "stale" and "fresh". It is not fresh until the first sample. `reins ctl sources` lists it.
 class Watchdog {
  public:
   /// `subject` names the samples in events, as in "no new SUBJECT for 0.30 s".
@@ -28,6 +28,7 @@ class Watchdog {
 
  private:
   void expire();
+  void show_as_source();
 
   Actor& actor_;
   std::string subject_;
@@ -35,6 +36,7 @@ class Watchdog {
   Actor::Action on_expiry_;
   Timer timer_;
   Time last_;
+  Duration longest_gap_{};
   Freshness state_ = Freshness::waiting;
 };
 

@@ -61,7 +61,9 @@ void set(Json& json, std::string_view value) { json = value; }
 void make_object(Json& json) { json.emplace_object(); }
 void make_array(Json& json) { json.emplace_array(); }
 Json& member(Json& object, std::string_view name) { return object.as_object()[name]; }
-Json& append(Json& array) { return array.as_array().emplace_back(nullptr); }
+Json& append(Json& array) {
+  return (array.is_null() ? array.emplace_array() : array.as_array()).emplace_back(nullptr);
+}
 }  // namespace json_detail
 
 }  // namespace reins

@@ -128,6 +128,10 @@ void Context::handle_alarm(Time alarm) {
 }
 
 void Context::set_alarm() {
+  // Or an actor that now falls quiet would be shown in its previous state for ever.
+  if (!snapshot_.catch_up()) {
+    runtime_.engine().set_alarm(*this, runtime_.clock().now() + 5ms);
+  }
   const auto next = std::ranges::min_element(timers_, {}, &TimerState::due);
   if (!lane_.frozen && next != timers_.end() && next->due < (alarms_.empty() ? never : *alarms_.begin())) {
     alarms_.insert(next->due);

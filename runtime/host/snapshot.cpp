@@ -13,11 +13,20 @@ void Snapshot::clear() {
 }
 
 void Snapshot::update() {
-  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  skipped_ = !lock;
+  if (lock) {
     for (const Field& field : fields_) {
       field.copy();
     }
   }
+}
+
+bool Snapshot::catch_up() {
+  if (skipped_) {
+    update();
+  }
+  return !skipped_;
 }
 
 void Snapshot::write(Json& json, Shown which) const {

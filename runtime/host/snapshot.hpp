@@ -23,12 +23,15 @@ class Snapshot {
   void clear();
   /// Skipped while the console reads, so that the actor never waits on it either.
   void update();
+  /// Makes up for an update that was skipped. False if it is skipped again.
+  bool catch_up();
   /// Adds the fields to the object `json`: all of them, or those shown in the status.
   void write(Json& json, Shown which) const;
 
  private:
   mutable std::mutex mutex_;
   std::vector<Field> fields_;
+  bool skipped_ = false;  ///< The actor's thread alone uses it.
 };
 
 }  // namespace reins

@@ -105,10 +105,10 @@ std::vector<ros::GraphTopic> RosHub::graph() const {
   return topics;
 }
 
-std::string RosHub::problem(const std::string& topic) const {
+std::optional<Event> RosHub::problem(const std::string& topic) const {
   const std::lock_guard lock(mutex_);
   const auto found = problems_.find(topic);
-  return found == problems_.end() ? "" : found->second;
+  return found == problems_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void RosHub::send(Publication& publication, const RosBody& body) {
@@ -169,11 +169,12 @@ void RosHub::deliver(const Subscription& subscription, Cdr cdr, std::optional<ro
 
 void RosHub::report(Severity severity, const std::string& name, const std::string& topic,
                     const std::string& text) {
+  const Event event{runtime_.clock().now(), "ros", severity, name, text};
   if (name.ends_with("_mismatch")) {
     const std::lock_guard lock(mutex_);
-    problems_[topic] = text;
+    problems_[topic] = event;
   }
-  runtime_.journal().record_rarely({runtime_.clock().now(), "ros", severity, name, text}, text);
+  runtime_.journal().record_rarely(event, text);
 }
 
 }  // namespace reins

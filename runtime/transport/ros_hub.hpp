@@ -82,8 +82,8 @@ class RosHub {
   std::deque<Publication>& publications() { return publications_; }
   /// What other nodes do, on every link.
   std::vector<ros::GraphTopic> graph() const;
-  /// The last mismatch reported on a topic; empty if none was.
-  std::string problem(const std::string& topic) const;
+  /// The last mismatch reported on a topic.
+  std::optional<Event> problem(const std::string& topic) const;
 
   /// From the transport actor.
   void send(Publication& publication, const RosBody& body);
@@ -101,7 +101,7 @@ class RosHub {
   std::deque<Subscription> subscriptions_;
   std::deque<Publication> publications_;
   mutable std::mutex mutex_;
-  std::map<std::string, std::string> problems_;
+  std::map<std::string, Event> problems_;
   bool open_ = false;
   std::map<int, std::unique_ptr<ros::Link>> links_;
 };
