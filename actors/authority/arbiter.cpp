@@ -2,6 +2,7 @@
 
 #include <reins/actors/authority/arbitration.hpp>
 #include <reins/actors/authority/authority.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 
 namespace reins {
 namespace {
@@ -14,6 +15,9 @@ class Arbiter : public Actor {
     show("forced", state_.forced, Shown::in_status);
     show("stopping", state_.stopping, Shown::in_status);
     show("refusal", refusal_, Shown::in_status);
+    reins::explain(*this, [this] {
+      return state_.level == Level::ros && !refusal_ ? commander_obstacle() : level_obstacle();
+    });
   }
 
   void start() override {
@@ -78,8 +82,9 @@ class Arbiter : public Actor {
       const Refusal cause = state_.level == Level::manual ? Refusal::not_ready_to_drive
                             : radio_.braking              ? Refusal::radio_braking
                                                           : Refusal::rotation_fault;
+      forced_because_ = explain(cause);
       report(Severity::warning, "forced",
-             fmt::format("the level fell to {}: {}", name_of(state_.level), explain(cause)));
+             fmt::format("the level fell to {}: {}", name_of(state_.level), forced_because_));
     } else if (state_.level != before.level) {
       report(Severity::info, "level", fmt::format("the level is {}", name_of(state_.level)));
     }
@@ -92,6 +97,55 @@ class Arbiter : public Actor {
              : speed_.standstill ? "at a standstill"
                                  : "the speed is unknown, so the brakes are released");
     }
+  }
+
+  Obstacle level_obstacle() const {
+    const char* level = name_of(state_.level);
+    if (refusal_ == Refusal::forced) {
+      return {"override", fmt::format("the level was forced down to {} ({})", level, forced_because_),
+              fmt::format("move the switch to {}, then back", level)};
+    }
+    if (!refusal_) {
+      return {
+          "level", fmt::format("the level is {}, as the switch asks, so software does not drive", level),
+          state_.level == Level::manual ? "move the switch to radio, then to ros" : "move the switch to ros"};
+    }
+    const std::string why = explain(*refusal_);
+    const std::size_t end = why.find("; ");
+    return {"level",
+            fmt::format("the level is {}: the switch asks for {}, but {}", level, name_of(radio_.level),
+                        why.substr(0, end)),
+            end == std::string::npos ? "" : why.substr(end + 2)};
+  }
+
+  std::optional<Obstacle> commander_obstacle() const {
+    const auto asks = [](const Request& request) { return request.deadline != never; };
+    const bool teleop = state_.commander == Commander::teleop;
+    const char* commander = name_of(state_.commander);
+    if (state_.stopping) {
+      return Obstacle{"stopping", "it is braking to a standstill", "wait"};
+    }
+    if (asks(teleop ? teleop_ : planner_)) {
+      return {};
+    }
+    if (radio_.commander != state_.commander) {
+      return Obstacle{
+          "commander",
+          "the commander is teleop: the switch asks for autonomous, but the vehicle is not at a standstill",
+          "stop first"};
+    }
+    if (asks(teleop ? planner_ : teleop_)) {
+      return Obstacle{
+          "commander",
+          fmt::format("the commander is {}, so the {} is ignored", commander, teleop ? "planner" : "gamepad"),
+          fmt::format("move the commander switch to {}", teleop ? "autonomous" : "teleop")};
+    }
+    const std::string_view input = teleop ? topics::teleop_request.name : topics::planner_request.name;
+    return Obstacle{"stale",
+                    fmt::format("the commander, {}, asks for nothing", commander),
+                    "",
+                    Effect::blocks,
+                    {std::string(input)}};
   }
 
   std::string explain(Refusal reason) const {
@@ -129,6 +183,7 @@ class Arbiter : public Actor {
 
   Authority state_;
   std::optional<Refusal> refusal_;
+  std::string forced_because_;
   std::optional<Request> sent_;
   std::pair<Level, Level> told_{};
   Time blind_since_;  ///< Since when it has been stopping with the speed unknown.

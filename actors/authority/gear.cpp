@@ -1,15 +1,21 @@
 #include <array>
 
+#include <fmt/core.h>
+
 #include <reins/actors/authority/arbitration.hpp>
 #include <reins/actors/authority/authority.hpp>
 #include <reins/actors/messages/frames.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 
 namespace reins {
 namespace {
 
 class GearSelector : public Actor {
  public:
-  explicit GearSelector(Context& context) : Actor(context) { show("gear", gear_, Shown::in_status); }
+  explicit GearSelector(Context& context) : Actor(context) {
+    show("gear", gear_, Shown::in_status);
+    explain(*this, [this] { return obstacle(); });
+  }
 
   void start() override { publish(); }
 
@@ -20,6 +26,23 @@ class GearSelector : public Actor {
       report(Severity::info, "gear", std::string("the gear is ") + name_of(gear_));
       publish();
     }
+  }
+
+  std::optional<Obstacle> obstacle() const {
+    const auto* effort = std::get_if<Effort>(&request_.demand);
+    if (effort == nullptr || effort->throttle <= 0) {
+      return {};
+    }
+    const Gear needed = effort->direction == Direction::forward ? Gear::drive : Gear::reverse;
+    if (gear_ == needed) {
+      return {};
+    }
+    return Obstacle{
+        "gear",
+        fmt::format("the gear is {}, not {}: it does not change under throttle ({:.0f} %) or on the move "
+                    "({:.2f} m/s)",
+                    name_of(gear_), name_of(needed), effort->throttle * 100, speed_.mps.value_or(0)),
+        "release the throttle and stop"};
   }
 
   void publish() {

@@ -2,6 +2,7 @@
 #include <reins/actors/input/shaping.hpp>
 #include <reins/actors/messages/authority.hpp>
 #include <reins/actors/messages/frames.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 #include <reins/runtime/actor/watchdog.hpp>
 
 namespace reins {
@@ -27,6 +28,7 @@ class CommandFreshness : public Actor {
                   [this] { stop(); }) {
     frame_.on_receive([this](const can::Frame& frame) { take(frame); });
     show("samples", watchdog_.state(), Shown::in_status);
+    explain(*this, watchdog_, {frame_.layout().name}, Effect::idles);
   }
 
   virtual Demand demand_in(const can::Frame& frame) const = 0;
@@ -34,6 +36,8 @@ class CommandFreshness : public Actor {
   virtual bool is_zeroing(const can::Frame& frame, const can::Frame& previous) const = 0;
 
   const can::Signal& signal(std::string_view name) const { return frame_.signal(name); }
+  /// The latest frame, while it is fresh.
+  const can::Frame* in_force() const { return watchdog_.fresh() && previous_ ? &*previous_ : nullptr; }
 
  private:
   void take(const can::Frame& frame) {
@@ -91,7 +95,13 @@ class VelocityFreshness : public CommandFreshness {
   VelocityFreshness(Context& context, const Chassis& chassis)
       : CommandFreshness(context, "ros_velocity_command", topics::planner_request, 300ms,
                          Stop{.tire_angle_rad = 0}),
-        chassis_(chassis) {}
+        chassis_(chassis) {
+    explain(*this, [this] {
+      const can::Frame* frame = in_force();
+      return frame != nullptr ? chassis_limit(chassis_, linear_.read(*frame), angular_.read(*frame))
+                              : std::nullopt;
+    });
+  }
 
  private:
   Demand demand_in(const can::Frame& frame) const override {

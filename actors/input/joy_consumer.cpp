@@ -7,6 +7,7 @@
 #include <reins/actors/input/input.hpp>
 #include <reins/actors/input/joy_profile.hpp>
 #include <reins/actors/input/sequenced_slot.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 #include <reins/runtime/actor/ros.hpp>
 #include <reins/runtime/actor/watchdog.hpp>
 
@@ -18,13 +19,16 @@ using JoyProfiles = std::map<std::string, JoyProfile>;
 class JoyConsumer : public Actor {
  public:
   JoyConsumer(Context& context, JoyProfiles profiles) : Actor(context), profiles_(std::move(profiles)) {
+    std::vector<std::string> inputs;
     for (const auto& entry : profiles_) {
       const Settings table = settings().table("profiles").table(entry.first);
       const RosTopic topic =
           ros_topic(*this, table, "topic", "/joy/" + entry.first, qos::standard, "sensor_msgs/Joy");
       subscribe<sensor_msgs::Joy>(*this, topic,
                                   [this, &entry](const auto& joy) { take(entry.first, entry.second, joy); });
+      inputs.push_back(topic.name);
     }
+    explain(*this, watchdog_, inputs, Effect::idles);
     show("samples", watchdog_.state());
     show("owner", owner_);
     show("sticks", sticks_);

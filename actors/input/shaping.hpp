@@ -4,11 +4,14 @@
 
 #include <reins/actors/messages/chassis.hpp>
 #include <reins/actors/messages/request.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 
 namespace reins {
 
 /// The steering that gives a turn rate at a speed, as far as the vehicle can; the speed as far as it may.
 Motion solve_ackermann(const Chassis& chassis, double speed_mps, double turn_rate_radps);
+/// How that differs from what was asked, if it does.
+std::optional<Obstacle> chassis_limit(const Chassis& chassis, double speed_mps, double turn_rate_radps);
 
 /// Makes a hand's throttle gentle near its centre.
 struct InputCurve {

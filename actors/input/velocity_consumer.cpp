@@ -6,6 +6,7 @@
 
 #include <reins/actors/input/input.hpp>
 #include <reins/actors/input/sequenced_slot.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 #include <reins/runtime/actor/ros.hpp>
 #include <reins/runtime/actor/watchdog.hpp>
 #include <reins/runtime/ros/msg/geometry_msgs.hpp>
@@ -22,6 +23,7 @@ class VelocityConsumer : public Actor {
     subscribe<geometry_msgs::TwistStamped>(*this, topic,
                                            [this](const auto& stamped) { take(stamped.twist); });
     show("samples", watchdog_.state());
+    explain(*this, watchdog_, {topic.name}, Effect::idles);
   }
 
   void start() override { restarted() ? slot_.advance(frame_.blank()) : slot_.repeat(frame_.blank()); }

@@ -78,6 +78,7 @@ void Sources::watch_topic(std::size_t index, const Settings& table) {
   // Best effort and volatile match every publisher.
   const RosTopic topic =
       ros_topic(actor_, table, "topic", required, qos::sensor, "a source has a topic, a frame or an actor");
+  states_[index].input = topic.name;
   const std::string type_name = table.text("type", "", "the topic's type; by default any");
   const auto field = table.optional_text("advancing", "a field that must rise for a sample to count");
   if (!field) {
@@ -113,6 +114,7 @@ void Sources::watch_frame(std::size_t index, const Settings& table) {
   const CanFrame frame = table.citing("frame", [&] {
     return is_id ? CanFrame(actor_, bus, can::parse_id(name)) : CanFrame(actor_, bus, name);
   });
+  states_[index].input = frame.layout().name;
   const auto counter = table.optional_text("advancing", "a signal that must change for a frame to count");
   const can::Signal* signal =
       counter ? table.citing("advancing", [&] { return &frame.signal(*counter); }) : nullptr;

@@ -19,6 +19,7 @@ struct SourceState {
   Time last = never;  ///< `never` until its first sample arms it.
   Duration longest_gap{};
   bool stale = false;
+  std::string input = name;  ///< The supervisor's input that feeds it.
 
   bool seen() const { return last != never; }
   Time deadline() const { return seen() && !stale && limit != Duration::max() ? last + limit : never; }

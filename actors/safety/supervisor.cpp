@@ -8,6 +8,7 @@
 #include <reins/actors/safety/gates.hpp>
 #include <reins/actors/safety/latch.hpp>
 #include <reins/actors/safety/limits.hpp>
+#include <reins/actors/safety/obstacles.hpp>
 #include <reins/actors/safety/sources.hpp>
 #include <reins/actors/safety/supervisor.hpp>
 #include <reins/runtime/actor/ros.hpp>
@@ -79,6 +80,7 @@ class Supervisor : public Actor {
     show("fault_id", approval_.fault_id);
     show("active_limit", clamp_);
     show("sources", sources_.states());
+    explain(*this, [this] { return supervisor_obstacle(latch_, blockers_, sources_, clamp_); });
   }
 
   void start() override {

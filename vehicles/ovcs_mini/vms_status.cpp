@@ -1,5 +1,6 @@
 #include <reins/actors/messages/authority.hpp>
 #include <reins/actors/messages/frames.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 
 #include "hardware.hpp"
 
@@ -23,6 +24,13 @@ class VmsStatus : public Actor {
     });
     show("state", state_, Shown::in_status);
     show("readiness", readiness_, Shown::in_status);
+    explain(*this, [this]() -> std::optional<Obstacle> {
+      if (readiness_.ready) {
+        return {};
+      }
+      return Obstacle{"not_ready", "not ready to drive: " + readiness_.why_not,
+                      state_ == VmsState::failure ? "" : "if this lasts, check its power and wiring"};
+    });
   }
 
   void start() override {

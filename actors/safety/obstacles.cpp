@@ -1,0 +1,42 @@
+#include <fmt/format.h>
+
+#include <reins/actors/safety/obstacles.hpp>
+
+namespace reins {
+namespace {
+
+std::vector<std::string> missing_inputs(const Sources& sources) {
+  std::vector<std::string> inputs;
+  for (const SourceState& source : sources.states()) {
+    if (source.stale || (source.required && !source.seen())) {
+      inputs.push_back(source.input);
+    }
+  }
+  return inputs;
+}
+
+}  // namespace
+
+std::optional<Obstacle> supervisor_obstacle(const Latch& latch, const std::vector<std::string>& blockers,
+                                            const Sources& sources, const std::optional<Clamp>& clamp) {
+  if (const auto& fault = latch.fault()) {
+    return Obstacle{
+        "latched", fmt::format("stop {} is latched: {} ({})", latch.id(), fault->reason, fault->detail),
+        blockers.empty() ? "`reenable` ends it"
+                         : fmt::format("`reenable` cannot end it while {}", fmt::join(blockers, ", and ")),
+        Effect::blocks, missing_inputs(sources)};
+  }
+  if (!blockers.empty()) {
+    return Obstacle{"hold", fmt::format("the supervisor holds: {}", fmt::join(blockers, ", and ")),
+                    "it lets go by itself when that changes", Effect::blocks, missing_inputs(sources)};
+  }
+  if (clamp) {
+    return Obstacle{"limit",
+                    fmt::format("the limit {} = {} turns {:.2f} into {:.2f}", clamp->limit, clamp->setting,
+                                clamp->wanted, clamp->given),
+                    fmt::format("ask for less, or raise supervisor.limits.{}", clamp->limit), Effect::limits};
+  }
+  return {};
+}
+
+}  // namespace reins
