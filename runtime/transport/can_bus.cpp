@@ -315,6 +315,12 @@ std::vector<CanBus::Traffic> CanBus::traffic() const {
   return seen;
 }
 
+std::string CanBus::writer_of(can::Id id) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = routes_.find(id);
+  return found == routes_.end() ? "" : found->second.traffic.writer;
+}
+
 void CanBus::report(Severity severity, std::string event, const std::string& subject,
                     const std::string& text) {
   runtime_.journal().record_rarely(

@@ -74,6 +74,8 @@ class CanBus {
 
   Status status() const;
   std::vector<Traffic> traffic() const;
+  /// Our actor that sends `id`; empty if none does.
+  std::string writer_of(can::Id id) const;
 
  private:
   class Port;
