@@ -20,9 +20,11 @@ void Actor::every(Duration period, Action handler) {
 }
 
 void Actor::on_command(std::string verb, std::string help, std::function<Answer(const Words&)> handler) {
-  const auto answer = [handler = std::move(handler)](const void* body) {
+  const auto answer = [this, handler = std::move(handler)](const void* body) {
     const auto& call = *static_cast<const CommandCall*>(body);
-    call.answer(handler(call.words));
+    const Answer given = handler(call.words);
+    context_.note_output("answer", [&] { return Value::of(given); });
+    call.answer(given);
   };
   context_.add_input(
       {.name = "ctl " + verb, .type = &message_type<CommandCall>(), .bound = queue_bound, .lossless = true},
@@ -32,12 +34,15 @@ void Actor::on_command(std::string verb, std::string help, std::function<Answer(
 }
 
 void Actor::report(Severity severity, std::string name, std::string text) {
-  context_.runtime().journal().record({now(), context_.name(), severity, std::move(name), std::move(text)});
+  Event event{now(), context_.name(), severity, std::move(name), std::move(text)};
+  context_.note_output("event", [&] { return Value::of(event); });
+  context_.runtime().journal().record(std::move(event));
 }
 
 void Actor::report_rarely(Severity severity, std::string name, std::string text) {
-  context_.runtime().journal().record_rarely(
-      {now(), context_.name(), severity, std::move(name), std::move(text)});
+  Event event{now(), context_.name(), severity, std::move(name), std::move(text)};
+  context_.note_output("event", [&] { return Value::of(event); });
+  context_.runtime().journal().record_rarely(std::move(event));
 }
 
 Channel& Actor::write_to(std::string_view topic, Flow flow, const MessageType& type) {
@@ -48,7 +53,14 @@ Channel& Actor::write_to(std::string_view topic, Flow flow, const MessageType& t
   });
 }
 
-void Actor::publish(Channel& channel, Body body) const { channel.publish({std::move(body), now()}); }
+void Actor::publish(Channel& channel, Body body) const {
+  const Value value{&channel.type(), std::move(body)};
+  channel.publish({value.body, now()});
+  context_.note_output(channel.name(), [&] { return Value(value); });
+  if (Observer* observer = context_.runtime().options().observer) {
+    observer->published(now(), channel.name(), value);
+  }
+}
 
 void Actor::read_from(std::string_view topic, Flow flow, const MessageType& type, Writer writer,
                       std::function<void(const void*)> handler) {

@@ -36,6 +36,7 @@ struct Answer {
   bool ok = true;
   std::string text;
 };
+BOOST_DESCRIBE_STRUCT(Answer, (), (ok, text))
 
 /// Whether a piece of state is in `reins ctl status` as well as in `inspect`.
 enum class Shown { in_inspect, in_status };

@@ -35,20 +35,22 @@ void CanFrame::on_receive(std::function<void(const can::Frame&)> handler,
       [&](Input& input) { bus_->add_reader(layout_->id, min_size.value_or(layout_->size), input); });
 }
 
-CanSlot::CanSlot(const std::vector<CanFrame>& frames, SlotOptions options) : bus_(frames.at(0).bus_) {
-  Context& owner = frames.front().actor_->context();
-  state_ = &owner.once<SlotState>([&]() -> SlotState& {
+CanSlot::CanSlot(const std::vector<CanFrame>& frames, SlotOptions options)
+    : owner_(&frames.at(0).actor_->context()), bus_(frames.front().bus_) {
+  state_ = &owner_->once<SlotState>([&]() -> SlotState& {
     std::vector<const can::FrameLayout*> layouts;
     layouts.reserve(frames.size());
     for (const CanFrame& frame : frames) {
       layouts.push_back(frame.layout_);
     }
-    return bus_->add_slot(owner, layouts, std::move(options));
+    return bus_->add_slot(*owner_, layouts, std::move(options));
   });
 }
 
 void CanSlot::write(std::span<const can::Frame> frames, std::span<const can::Frame> fallback, Lease lease) {
-  bus_->write(*state_, FrameGroup(frames), FrameGroup(fallback), lease);
+  const SlotWrite write{FrameGroup(frames), FrameGroup(fallback), lease};
+  bus_->write(*state_, write.frames, write.fallback, lease);
+  owner_->note_output(state_->name, [&] { return Value::of(write); });
 }
 
 }  // namespace reins

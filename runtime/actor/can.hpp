@@ -78,6 +78,7 @@ class CanSlot {
   void fall_silent() { write(std::span<const can::Frame>(), {}, {}); }
 
  private:
+  Context* owner_;
   CanBus* bus_;
   SlotState* state_;
 };

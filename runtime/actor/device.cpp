@@ -17,6 +17,7 @@ std::function<void(Body)> raw_inlet(Actor& actor, std::string name, const Messag
 }
 
 void on_open(Actor& actor, Actor::Action open) {
+  actor.context().leave_out_of_replay();
   if (!actor.restarted()) {
     actor.context().runtime().on_open(std::move(open));
   }

@@ -50,10 +50,17 @@ Publication& add_publication(Actor& actor, const RosTopic& topic, std::string_vi
   });
 }
 
+void hand_over(Actor& actor, const Publication& publication, RosWrite write) {
+  write.body.type = publication.registered;
+  const Value value = Value::of(std::move(write));
+  publication.queue->post({value.body, actor.now()});
+  actor.context().note_output(publication.topic.name, [&] { return Value(value); });
+}
+
 }  // namespace
 
 Stamp stamp_of(const Actor& actor, Time time) {
-  const Duration since_epoch = actor.context().runtime().clock().stamp(time);
+  const Duration since_epoch = actor.context().stamp(time);
   const auto seconds = std::chrono::floor<std::chrono::seconds>(since_epoch);
   return {static_cast<std::int32_t>(seconds.count()),
           static_cast<std::uint32_t>((since_epoch - seconds).count())};
@@ -85,7 +92,7 @@ void serve_raw(Actor& actor, const RosTopic& service, std::string_view type,
                std::function<Bytes(Cdr)> handler) {
   Publication& replies = add_publication(actor, service, type, Publication::Kind::replies);
   const auto answer = [&actor, &replies, handler = std::move(handler)](const RosBody& request) {
-    replies.post({.body = {replies.registered, handler(request.cdr), request.call}}, actor.now());
+    hand_over(actor, replies, {.body = {.cdr = handler(request.cdr), .call = request.call}});
   };
   add_ros_input(actor, service, type, true, answer, {.keep = Keep::all});
 }
@@ -97,12 +104,12 @@ RawPublisher::RawPublisher(Actor& actor, const RosTopic& topic, std::string_view
           sharing == Sharing::shared ? Publication::Kind::shared : Publication::Kind::exclusive)) {}
 
 void RawPublisher::publish(Bytes cdr) const {
-  publication_->post({.body = {publication_->registered, std::move(cdr)}}, actor_->now());
+  hand_over(*actor_, *publication_, {.body = {.cdr = std::move(cdr)}});
 }
 
 void RawPublisher::write(Render message, Render fallback, Lease lease) const {
-  publication_->post({.message = std::move(message), .fallback = std::move(fallback), .lease = lease},
-                     actor_->now());
+  hand_over(*actor_, *publication_,
+            {.message = std::move(message), .fallback = std::move(fallback), .lease = lease});
 }
 
 }  // namespace reins

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <typeinfo>
 
-#include <reins/runtime/base/json.hpp>
+#include <reins/runtime/base/from_json.hpp>
 
 namespace reins {
 
@@ -24,19 +24,25 @@ struct Topic {
   Flow flow = Flow::latest;
 };
 
+using Body = std::shared_ptr<const void>;
+
 /// What the host knows of a message without knowing its type.
 struct MessageType {
   const std::type_info& id;
   void (*write_json)(Json& json, const void* body);
+  Body (*read_json)(const Json& json);
 };
 
 template <class T>
 const MessageType& message_type() {
   static const MessageType type{
-      typeid(T), [](Json& json, const void* body) { to_json(json, *static_cast<const T*>(body)); }};
+      typeid(T), [](Json& json, const void* body) { to_json(json, *static_cast<const T*>(body)); },
+      [](const Json& json) -> Body {
+        T value{};
+        from_json(json, value);
+        return std::make_shared<const T>(std::move(value));
+      }};
   return type;
 }
-
-using Body = std::shared_ptr<const void>;
 
 }  // namespace reins

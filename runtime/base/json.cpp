@@ -4,7 +4,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/format.h>
 
-#include <reins/runtime/base/json.hpp>
+#include <reins/runtime/base/from_json.hpp>
 
 namespace reins {
 namespace {
@@ -64,6 +64,25 @@ Json& member(Json& object, std::string_view name) { return object.as_object()[na
 Json& append(Json& array) {
   return (array.is_null() ? array.emplace_array() : array.as_array()).emplace_back(nullptr);
 }
+
+void get(const Json& json, bool& value) { value = json.as_bool(); }
+void get(const Json& json, double& value) { value = json.to_number<double>(); }
+void get(const Json& json, std::int64_t& value) { value = json.to_number<std::int64_t>(); }
+void get(const Json& json, std::uint64_t& value) { value = json.to_number<std::uint64_t>(); }
+void get(const Json& json, std::string& value) { value = json.as_string(); }
+void get(const Json& json, Duration& value) {
+  constexpr double longest_s = 9.2e9;
+  const double seconds = json.is_null() ? longest_s : json.to_number<double>();
+  value = std::abs(seconds) < longest_s ? from_seconds(seconds)
+          : seconds < 0                 ? Duration::min()
+                                        : Duration::max();
+}
+bool is_null(const Json& json) { return json.is_null(); }
+const Json* find_member(const Json& object, std::string_view name) {
+  return object.as_object().if_contains(name);
+}
+std::size_t size_of(const Json& array) { return array.as_array().size(); }
+const Json& element(const Json& array, std::size_t index) { return array.at(index); }
 }  // namespace json_detail
 
 }  // namespace reins

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <reins/runtime/base/error.hpp>
+#include <reins/runtime/base/shelf.hpp>
 #include <reins/runtime/base/text.hpp>
 
 namespace reins {
@@ -31,6 +32,9 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, std::size_t limit_bytes) {
+  if (const std::string* shelved = FileShelf::find(path)) {
+    return *shelved;
+  }
   std::ifstream file(path, std::ios::binary);
   std::string text;
   std::array<char, 65536> block{};
@@ -43,6 +47,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit_bytes
   if (!file.eof()) {
     throw BadInput(fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
   }
+  FileShelf::put(path, text);
   return text;
 }
 

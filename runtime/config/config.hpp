@@ -40,6 +40,7 @@ class Config {
   void set(const Settings& overrides);
 
   Settings root();
+  const ConfigNode& document() const { return *root_; }
   const std::filesystem::path& file() const { return file_; }
 
   /// Refuses any key that nothing has read. Afterwards nothing changes, so any thread may read settings.

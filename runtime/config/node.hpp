@@ -21,6 +21,7 @@ struct ConfigNode {
   std::list<ConfigNode> children;
   std::string origin;            ///< "file:line", or "--set".
   std::filesystem::path folder;  ///< What a path in it is relative to.
+  std::filesystem::path file;    ///< If it was read as a path: where that led.
   bool read = false;
 
   ConfigNode* find(std::string_view name);

@@ -101,7 +101,11 @@ std::vector<double> Settings::numbers(Key key, const std::vector<double>& fallba
 
 std::filesystem::path Settings::file(Key key, Help help) const {
   const std::string name = text(key, required, help);
-  return std::filesystem::weakly_canonical(take(key)->folder / name);
+  ConfigNode& node = *node_->find(key);
+  if (!config_->finished_) {
+    node.file = std::filesystem::weakly_canonical(node.folder / name);
+  }
+  return node.file;
 }
 
 std::optional<double> Settings::optional_number(Key key, Range range, Help help) const {

@@ -59,11 +59,14 @@ void Context::send_pulses(Input& to, Duration period) {
 
 // The one dispatch point: every input of every actor passes here, timers included.
 template <class Handler>
-void Context::dispatch(std::optional<Time> arrived, const Handler& handler) {
+void Context::dispatch(const Cue& cue, const Handler& handler) {
   now_ = runtime_.clock().now();
-  arrival_ = arrived.value_or(now_);
+  arrival_ = cue.envelope != nullptr ? cue.envelope->arrived : now_;
   lane_.running = this;
   lane_.busy_since = now_;
+  if (replayable_ && runtime_.options().on_turn) {
+    open_turn(cue);
+  }
   try {
     handler();
   } catch (const std::exception& error) {
@@ -73,6 +76,7 @@ void Context::dispatch(std::optional<Time> arrived, const Handler& handler) {
     report_crash("it threw something that is no std::exception");
     throw;
   }
+  close_turn();
   snapshot_.update();
   ++counters_.handled;
   counters_.longest_handler = std::max(counters_.longest_handler.load(), runtime_.clock().now() - now_);
@@ -82,7 +86,12 @@ void Context::dispatch(std::optional<Time> arrived, const Handler& handler) {
 }
 
 void Context::begin() {
-  dispatch({}, [this] {
+  start_actor();
+  handle_inputs();
+}
+
+void Context::start_actor() {
+  dispatch({Turn::Cue::start}, [this] {
     if (!actor_) {
       construct();
       for (Input& input : inputs_) {
@@ -93,7 +102,20 @@ void Context::begin() {
     }
     actor_->start();
   });
-  handle_inputs();
+}
+
+void Context::handle(Input& input, const Envelope& envelope) {
+  handling_ = &input;
+  dispatch({.kind = Turn::Cue::input, .envelope = &envelope}, [&] { input.handler(envelope.body.get()); });
+}
+
+void Context::fire(std::size_t timer) {
+  dispatch({Turn::Cue::timer, timer}, [this, &state = timers_[timer]] {
+    // Missed periods are skipped, not made up for.
+    state.due =
+        state.period > 0s ? state.due + ((now_ - state.due) / state.period + 1) * state.period : never;
+    state.handler();
+  });
 }
 
 void Context::handle_inputs() {
@@ -105,8 +127,7 @@ void Context::drain_inbox() {
   // Only what waits now, so that a flood starves neither timers nor the lane's other actors.
   for (std::size_t left = inbox_.begin_batch(); left > 0 && !lane_.frozen; --left) {
     if (const auto item = inbox_.pop()) {
-      handling_ = item->input;
-      dispatch(item->envelope.arrived, [&] { item->input->handler(item->envelope.body.get()); });
+      handle(*item->input, item->envelope);
     }
   }
 }
@@ -116,12 +137,9 @@ void Context::handle_alarm(Time alarm) {
   const Time now = runtime_.clock().now();
   // First, since a sample that came in time must count even if this thread was late.
   drain_inbox();
-  for (TimerState& timer : timers_) {
-    if (timer.due <= now && !lane_.frozen) {
-      // Missed periods are skipped, not made up for.
-      timer.due =
-          timer.period > 0s ? timer.due + ((now - timer.due) / timer.period + 1) * timer.period : never;
-      dispatch({}, timer.handler);
+  for (std::size_t timer = 0; timer < timers_.size(); ++timer) {
+    if (timers_[timer].due <= now && !lane_.frozen) {
+      fire(timer);
     }
   }
   set_alarm();
@@ -140,6 +158,8 @@ void Context::set_alarm() {
 }
 
 void Context::report_crash(const std::string& what) {
+  note_output("crash", [&] { return Value::of(what); });
+  close_turn();
   lane_.busy_since = never;
   if (lane_.on_command_path) {
     runtime_.raise({Cause::actor_crashed, name_ + " crashed", what});

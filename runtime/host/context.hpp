@@ -11,6 +11,7 @@
 #include <reins/runtime/actor/vehicle.hpp>
 #include <reins/runtime/host/inbox.hpp>
 #include <reins/runtime/host/snapshot.hpp>
+#include <reins/runtime/host/turn.hpp>
 
 namespace reins {
 
@@ -67,6 +68,18 @@ class Context {
   void* keep(const std::function<std::shared_ptr<void>()>& make);
   std::uint64_t count_refusal(std::string why) { return inbox_.count_refusal(*handling_, std::move(why)); }
   Snapshot& snapshot() { return snapshot_; }
+  /// `time` by the wall clock.
+  Duration stamp(Time time);
+  /// For an actor that depends on more than its inputs, such as a device. To a replay it is the outside
+  /// world.
+  void leave_out_of_replay() { replayable_ = false; }
+  /// Adds the Value that `make` gives to this turn's outputs, if turns are being recorded.
+  template <class Make>
+  void note_output(std::string_view port, const Make& make) {
+    if (turn_) {
+      turn_->outputs.push_back({std::string(port), make()});
+    }
+  }
 
   /// What `make` gave at the same point of the actor's first construction.
   template <class T>
@@ -89,6 +102,16 @@ class Context {
   /// Whether the actor is to be restarted.
   bool survive_crash();
 
+  // One turn each; a replay calls them in place of the engine. They throw what the actor throws.
+  void start_actor();
+  void handle(Input& input, const Envelope& envelope);
+  void fire(std::size_t timer);
+  /// What stamp() is to give next, in place of the wall clock.
+  void dictate_stamps(std::deque<Duration> stamps) { dictated_stamps_ = std::move(stamps); }
+  /// The `index`th input of that name, or null.
+  Input* find_input(std::string_view name, std::size_t index);
+  const std::deque<TimerState>& timers() const { return timers_; }
+
   // For any thread.
   void post(Input& input, Envelope envelope);
   void inject(Injection injection);
@@ -99,8 +122,16 @@ class Context {
   const Snapshot& snapshot() const { return snapshot_; }
 
  private:
+  struct Cue {
+    Turn::Cue kind;
+    std::size_t timer = 0;
+    const Envelope* envelope = nullptr;
+  };
+
   template <class Handler>
-  void dispatch(std::optional<Time> arrived, const Handler& handler);
+  void dispatch(const Cue& cue, const Handler& handler);
+  void open_turn(const Cue& cue);
+  void close_turn();
   void report_crash(const std::string& what);
   void drain_inbox();
   void set_alarm();
@@ -128,6 +159,10 @@ class Context {
   Time now_;
   Time arrival_;
   Input* handling_ = nullptr;
+  bool replayable_ = true;
+  std::uint64_t turns_ = 0;
+  std::optional<Turn> turn_;
+  std::deque<Duration> dictated_stamps_;
   Counters counters_;
   std::deque<Time> crashes_;
   std::atomic<bool> dead_ = false;

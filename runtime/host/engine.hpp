@@ -38,6 +38,8 @@ class Engine {
   void advance_to(Time time);
   /// Fires the timers that are due now.
   void fire_timers();
+  /// Before `until`, the actors that have something to do take their turns in a random order.
+  void shuffle(std::uint32_t seed, Time until);
 
  private:
   struct State;

@@ -15,7 +15,7 @@ constexpr Duration longest_period = 100ms;
 
 class HealthMonitor : public Actor {
  public:
-  using Actor::Actor;
+  explicit HealthMonitor(Context& host) : Actor(host) { host.leave_out_of_replay(); }
   void start() override { check(); }
 
  private:

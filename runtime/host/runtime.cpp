@@ -21,7 +21,9 @@ HostLimits::HostLimits(const Settings& settings)
       restart_window(settings.duration("restart_window_s", 60s, {1, 86400}, "the window for max_restarts")),
       exit_timeout(
           settings.duration("exit_timeout_s", 10s, {0.1, 600}, "the longest wait for a stop before exit")),
-      real_vehicle(settings.flag("real_vehicle", true, "start latched after a latched or unclean exit")) {}
+      real_vehicle(settings.flag("real_vehicle", true, "start latched after a latched or unclean exit")),
+      black_box_mb(settings.integer("black_box_mb", 200, {0, 1e6},
+                                    "the most that black boxes take on disk; 0 for none")) {}
 
 Runtime::Runtime(std::unique_ptr<Config> config, RuntimeOptions options)
     : config_(std::move(config)),
@@ -54,10 +56,16 @@ Runtime::Runtime(std::unique_ptr<Config> config, RuntimeOptions options)
     action();
   }
   bus_.check();
+  settings().table("soak").ignore();
   config_->finish();
 }
 
-Runtime::~Runtime() { engine_.stop(); }
+Runtime::~Runtime() {
+  engine_.stop();
+  if (options_.observer != nullptr) {
+    options_.observer->let_go();
+  }
+}
 
 void Runtime::wire_vehicle(Vehicle& vehicle) {
   if (options_.wire) {
@@ -91,7 +99,11 @@ void Runtime::fall_back() {
 }
 
 void Runtime::raise(Fault fault) {
-  fault_.publish({std::make_shared<const Fault>(std::move(fault)), clock_.now()});
+  const Value value = Value::of(std::move(fault));
+  fault_.publish({value.body, clock_.now()});
+  if (options_.observer != nullptr) {
+    options_.observer->published(clock_.now(), fault_.name(), value);
+  }
 }
 
 Context& Runtime::actor(std::string_view name) {

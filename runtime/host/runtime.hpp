@@ -23,6 +23,8 @@ struct RuntimeOptions {
   Timing timing = Timing::virtual_time;
   bool listen_only = false;
   Observer* observer = nullptr;
+  /// Given each turn of each actor that can be replayed, on the actor's thread. It must not block.
+  std::function<void(Turn)> on_turn;
   /// Instead of the plugin that the configuration names.
   std::function<void(Vehicle&)> wire;
 };
@@ -36,6 +38,7 @@ struct HostLimits {
   Duration restart_window;
   Duration exit_timeout;
   bool real_vehicle;
+  std::int64_t black_box_mb;
 };
 
 /// A console verb that an actor declared.

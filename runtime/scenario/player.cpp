@@ -58,7 +58,7 @@ void Player::add_fault(const Settings& fault, Scenario::Span span) {
     if (const auto text = fault.optional_text("id", "the one id that is lost, as cansend spells it")) {
       id = fault.citing("id", [&] { return can::parse_id(*text); });
     }
-    add({[&bus = bus_of(runtime_, fault), id, until] { bus.lose(id, until); }, span.at});
+    add({[&bus = bus_of(runtime_, fault), id, until] { bus.spoil({.id = id, .until = until}); }, span.at});
   } else if (kind == "wall_clock_step") {
     const Duration step = fault.duration("step_s", required, {-1e8, 1e8}, "how far the wall clock jumps");
     add({[&clock = runtime_.clock(), step] { clock.step_wall(step); }, span.at});

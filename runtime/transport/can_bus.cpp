@@ -123,8 +123,13 @@ Time CanBus::service() {
   const Time now = runtime_.clock().now();
   next_service_ = never;
   for (SlotState& slot : slots_) {
-    next_service_ = std::min(next_service_, tend(slot, now));
+    const Time due = tend(slot, now);
+    next_service_ = std::min(next_service_, due);
   }
+  while (faults_.next_due() <= now) {
+    spread(faults_.take_due(), now, nullptr);
+  }
+  next_service_ = std::min(next_service_, faults_.next_due());
   return next_service_;
 }
 
@@ -162,14 +167,18 @@ void CanBus::send(SlotState& slot, Time now) {
 }
 
 void CanBus::carry(const can::Frame& frame, Time now, const Port* from) {
+  if (const auto left = faults_.spoil(frame, now)) {
+    spread(*left, now, from);
+  }
+  request_service(faults_.next_due());
+}
+
+void CanBus::spread(const can::Frame& frame, Time now, const Port* from) {
   Route unknown;
   const auto found = routes_.find(frame.id);
   Route& route = found != routes_.end()        ? found->second
                  : routes_.size() < max_routes ? routes_[frame.id]
                                                : unknown;
-  if (now < std::max(lost_until_, route.lost_until)) {
-    return;
-  }
   const bool held_back = runtime_.options().listen_only && (from == nullptr || !from->is_device);
   for (const auto& port : ports_) {
     if (!open_ || dying_ || port.get() == from || (held_back && port->link->transmits())) {
@@ -293,10 +302,9 @@ void CanBus::mute(can::Id id, Time until) {
   routes_[id].muted_until = std::max(routes_[id].muted_until, until);
 }
 
-void CanBus::lose(std::optional<can::Id> id, Time until) {
+void CanBus::spoil(const FrameFault& fault) {
   const std::lock_guard lock(mutex_);
-  Time& lost_until = id ? routes_[*id].lost_until : lost_until_;
-  lost_until = std::max(lost_until, until);
+  faults_.add(fault);
 }
 
 CanBus::Status CanBus::status() const {

@@ -11,6 +11,7 @@
 
 #include <reins/runtime/can/database.hpp>
 #include <reins/runtime/host/inbox.hpp>
+#include <reins/runtime/transport/can_faults.hpp>
 #include <reins/runtime/transport/can_slot.hpp>
 
 namespace reins {
@@ -69,8 +70,9 @@ class CanBus {
   void inject(const can::Frame& frame);
   /// Our own sender of `id` is silent up to and including `until`.
   void mute(can::Id id, Time until);
-  /// Frames of `id`, or all, are lost before `until`.
-  void lose(std::optional<can::Id> id, Time until);
+  void spoil(const FrameFault& fault);
+  /// What a device says when its link changes.
+  void device_changed(bool up, const std::string& why);
 
   Status status() const;
   std::vector<Traffic> traffic() const;
@@ -87,7 +89,6 @@ class CanBus {
     std::vector<Reader> readers;
     const SlotState* slot = nullptr;
     Time muted_until = Time::min();
-    Time lost_until;
     Traffic traffic;
     std::optional<can::Frame> shown;  ///< When listening only.
     Time next_shown;
@@ -97,9 +98,9 @@ class CanBus {
   void send(SlotState& slot, Time now);
   void carry(const can::Frame& frame, Time now, const Port* from);
   void show_unsent(const can::Frame& frame, Route& route, Time now);
+  void spread(const can::Frame& frame, Time now, const Port* from);
   void deliver(const can::Frame& frame, const Route& route, Time now);
   void received(const can::Frame& frame, const Port& from);
-  void device_changed(bool up, const std::string& why);
   void request_service(Time by);
   void report(Severity severity, std::string event, const std::string& subject, const std::string& text);
 
@@ -114,7 +115,7 @@ class CanBus {
   std::map<can::Id, Route> routes_;
   Time next_service_ = never;
   Time spaced_until_;
-  Time lost_until_;
+  FrameFaults faults_;
   Status status_;
   bool open_ = false;
   std::atomic<bool> dying_ = false;

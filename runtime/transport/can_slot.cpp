@@ -2,6 +2,13 @@
 
 namespace reins {
 
+void FrameGroup::write_json(Json& json) const {
+  json_detail::make_array(json);
+  for (const can::Frame& frame : frames()) {
+    to_json(json_detail::append(json), can::to_string(frame));
+  }
+}
+
 Time SlotState::due() const {
   if (content.current().empty()) {
     return never;

@@ -27,11 +27,19 @@ class FrameGroup {
   std::span<const can::Frame> frames() const { return {frames_.data(), size_}; }
   bool empty() const { return size_ == 0; }
   bool operator==(const FrameGroup& other) const { return std::ranges::equal(frames(), other.frames()); }
+  void write_json(Json& json) const;
 
  private:
   std::array<can::Frame, 4> frames_{};
   std::size_t size_ = 0;
 };
+
+struct SlotWrite {
+  FrameGroup frames;
+  FrameGroup fallback;
+  Lease lease;
+};
+BOOST_DESCRIBE_STRUCT(SlotWrite, (), (frames, fallback, lease))
 
 /// What one CanSlot holds, and when it is next due. Its bus guards it.
 struct SlotState {

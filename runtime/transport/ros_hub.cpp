@@ -52,6 +52,10 @@ void RosHub::use_domain(RosTopic& topic) {
 void RosHub::add_subscription(Subscription subscription) {
   use_domain(subscription.topic);
   subscription.registered = ros::find_type(subscription.type + (subscription.is_service ? "_Request" : ""));
+  subscription.is_second = std::ranges::any_of(subscriptions_, [&](const Subscription& other) {
+    return other.topic.name == subscription.topic.name && other.topic.domain == subscription.topic.domain &&
+           other.type == subscription.type;
+  });
   subscriptions_.push_back(std::move(subscription));
 }
 
@@ -75,10 +79,10 @@ void RosHub::open() {
     const ros::Endpoint endpoint{subscription.topic.name, subscription.type, subscription.topic.qos};
     if (subscription.is_service) {
       link.serve(endpoint, [this, &subscription](ros::Link::CallId call, Cdr cdr) {
-        deliver(subscription, cdr, call);
+        arrived(subscription, cdr, call);
       });
     } else {
-      link.subscribe(endpoint, [this, &subscription](Cdr cdr) { deliver(subscription, cdr); });
+      link.subscribe(endpoint, [this, &subscription](Cdr cdr) { arrived(subscription, cdr); });
     }
   }
   for (Publication& publication : publications_) {
@@ -138,6 +142,9 @@ void RosHub::send(Publication& publication, const RosBody& body) {
 }
 
 void RosHub::inject(const std::string& name, const std::string& type, bool is_service, const Bytes& cdr) {
+  if (Observer* observer = runtime_.options().observer) {
+    observer->received(runtime_.clock().now(), {name, type, is_service, cdr});
+  }
   std::vector<std::string> other_types;
   bool delivered = false;
   for (const Subscription& subscription : subscriptions_) {
@@ -157,6 +164,14 @@ void RosHub::inject(const std::string& name, const std::string& type, bool is_se
         fmt::format("{} is published as {}, but Reins takes {}", name, type, fmt::join(other_types, " or ")));
   } else if (!delivered) {
     report(Severity::warning, "no_subscriber", name, fmt::format("no actor takes {}", name));
+  }
+}
+
+void RosHub::arrived(const Subscription& subscription, Cdr cdr, std::optional<ros::Link::CallId> call) {
+  deliver(subscription, cdr, call);
+  if (Observer* observer = runtime_.options().observer; observer != nullptr && !subscription.is_second) {
+    observer->received(runtime_.clock().now(),
+                       {subscription.topic.name, subscription.type, subscription.is_service, cdr});
   }
 }
 

@@ -42,14 +42,11 @@ struct Subscription {
   bool is_service = false;
   Input* input = nullptr;
   const ros::Type* registered = nullptr;
+  bool is_second = false;  ///< An earlier one is given the same messages.
 };
 
 struct Publication {
   enum class Kind { exclusive, shared, replies };
-
-  void post(RosWrite write, Time now) const {
-    queue->post({std::make_shared<const RosWrite>(std::move(write)), now});
-  }
 
   RosTopic topic;
   std::string type;
@@ -92,6 +89,7 @@ class RosHub {
 
  private:
   void use_domain(RosTopic& topic);
+  void arrived(const Subscription& subscription, Cdr cdr, std::optional<ros::Link::CallId> call = {});
   void deliver(const Subscription& subscription, Cdr cdr, std::optional<ros::Link::CallId> call = {});
   void report(Severity severity, const std::string& name, const std::string& topic, const std::string& text);
 

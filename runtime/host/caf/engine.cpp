@@ -2,6 +2,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <random>
 
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
@@ -150,6 +151,9 @@ struct Engine::State {
   std::deque<Mailbox> mailboxes;
   std::vector<std::pair<LaneState*, caf::actor>> keepers;
 
+  std::mt19937 dice;
+  Time shuffled_until;
+
   std::mutex hang_mutex;
   std::condition_variable hang_ends;
   bool stopping = false;
@@ -229,9 +233,21 @@ void Engine::hang(LaneState& lane, Time until) {
 }
 
 void Engine::settle() {
-  if (state_->coordinator().run(max_steps_at_one_time) == max_steps_at_one_time) {
-    throw std::runtime_error("actors keep answering each other without letting time pass");
+  auto& jobs = state_->coordinator().jobs;
+  for (std::size_t steps = 0; !jobs.empty(); ++steps) {
+    if (steps == max_steps_at_one_time) {
+      throw std::runtime_error("actors keep answering each other without letting time pass");
+    }
+    if (state_->clock.now() < state_->shuffled_until) {
+      std::swap(jobs.front(), jobs[state_->dice() % jobs.size()]);
+    }
+    state_->coordinator().run_once();
   }
+}
+
+void Engine::shuffle(std::uint32_t seed, Time until) {
+  state_->dice.seed(seed);
+  state_->shuffled_until = until;
 }
 
 void Engine::advance_to(Time time) {
