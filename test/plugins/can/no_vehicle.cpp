@@ -1,0 +1,3 @@
+#include <reins/runtime/plugin/plugin.hpp>
+
+REINS_PLUGIN(.wire = [](reins::Vehicle& /*left_empty*/) {});

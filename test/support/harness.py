@@ -1,0 +1,164 @@
+"""For tests that run the reins program beside other people's programs."""
+
+import json
+import os
+import pathlib
+import re
+import select
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import tty
+import unittest
+
+BUILD = pathlib.Path(os.environ["REINS_BINARY_DIR"])
+REINS = BUILD / "bin/reins"
+# How long a test waits for something that should happen at once. It bounds a failure, not a speed.
+PATIENCE_S = 60
+SKIPPED = 77
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.programs = []
+        os.environ["XDG_RUNTIME_DIR"] = str(self.folder)  # So that no test inherits another's latch.
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def eventually(self, condition, what):
+        end = time.monotonic() + PATIENCE_S
+        while not (result := condition()):
+            if time.monotonic() > end:
+                logs = "".join(f"\n--- {each.name}\n{each.output()[-4000:]}" for each in self.programs)
+                self.fail(f"waited in vain for {what}{logs}")
+            time.sleep(0.05)
+        return result
+
+
+class Program:
+    """A child process whose output is kept. It ends with its test."""
+
+    def __init__(self, case, *arguments):
+        self.case = case
+        self.name = " ".join(map(str, arguments))
+        self.file = case.folder / f"output{len(case.programs)}"
+        self.text = ""
+        self.read = 0
+        with self.file.open("w") as output:
+            self.process = subprocess.Popen(arguments, stdin=subprocess.DEVNULL, stdout=output, stderr=output,
+                                            cwd=case.folder)
+        self.reader = case.enterContext(self.file.open(errors="replace"))
+        case.programs.append(self)
+        case.addCleanup(self.kill)
+
+    def output(self):
+        self.text += self.reader.read()
+        return self.text
+
+    def unread(self):
+        return self.output()[self.read:]
+
+    def skip_output(self):
+        self.read = len(self.output())
+
+    def says(self, text):
+        """Waits for `text`, after whatever was last waited for."""
+        self.case.eventually(lambda: text in self.unread(), f"'{text}'")
+        self.read = self.output().index(text, self.read) + len(text)
+
+    def wait(self):
+        return self.process.wait(PATIENCE_S)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Reins(Program):
+    """`reins run`. Unless told not to wait, it is running when this returns."""
+
+    def __init__(self, case, config, settings, *options, wait=True):
+        self.socket = case.folder / f"admin{len(case.programs)}"
+        assignments = [f"--set={key}={json.dumps(value, default=str)}" for key, value in settings.items()]
+        super().__init__(case, REINS, "run", config, "--socket", self.socket, *assignments, *options)
+        if wait:
+            case.eventually(lambda: "is running" in self.output(), "the start")
+
+    def ctl(self, *words):
+        return subprocess.run([REINS, "ctl", "--socket", self.socket, "--json", *words], capture_output=True,
+                              text=True, timeout=PATIENCE_S)
+
+    def fails_with(self, status, text):
+        self.case.assertEqual(self.wait(), status, self.output())
+        self.case.assertIn(text, self.output())
+
+
+class Peer:
+    """The other end of a serial line or TCP connection."""
+
+    def __init__(self, case, file):
+        self.case = case
+        self.file = case.enterContext(file)
+        self.unread = b""
+
+    @classmethod
+    def connect(cls, case, port):
+        return cls(case, socket.create_connection(("127.0.0.1", port)))
+
+    @classmethod
+    def plug_in(cls, case, device):
+        """A pty that stands in for the serial adapter at the path `device`."""
+        ours, theirs = os.openpty()
+        tty.setraw(theirs)
+        case.addCleanup(os.close, theirs)
+        device.unlink(missing_ok=True)
+        device.symlink_to(os.ttyname(theirs))
+        return cls(case, open(ours, "r+b", buffering=0))
+
+    def say(self, text):
+        rest = memoryview(text.encode())
+        while rest:
+            rest = rest[os.write(self.file.fileno(), rest):]
+
+    def read_more(self):
+        """False once the other end has closed."""
+        self.case.assertTrue(select.select([self.file], [], [], PATIENCE_S)[0], f"silence: {self.unread}")
+        try:
+            more = os.read(self.file.fileno(), 65536)
+        except ConnectionResetError:
+            return False
+        self.unread += more
+        return bool(more)
+
+    def until(self, end):
+        """What comes up to and including `end`."""
+        while end.encode() not in self.unread:
+            self.case.assertTrue(self.read_more(), f"closed before '{end}': {self.unread}")
+        text, _, self.unread = self.unread.partition(end.encode())
+        return text.decode() + end
+
+    def until_closed(self):
+        while self.read_more():
+            pass
+        return self.unread.decode()
+
+
+def frames_of(text):
+    """The frames of a candump log, whose last line may be unfinished."""
+    return re.findall(r" (\w+#\S*)\n", text)
+
+
+def frames_in(log):
+    return frames_of(log.read_text()) if log.exists() else []
+
+
+def main():
+    if "REINS_PRIVATE_NETWORK" not in os.environ:
+        print("needs a network namespace: see test/rigs/isolated")
+        sys.exit(SKIPPED)
+    unittest.main(verbosity=2)
