@@ -1,0 +1,164 @@
+#include <cmath>
+
+#include <reins/runtime/actor/can.hpp>
+#include <reins/runtime/actor/system_topics.hpp>
+#include <reins/runtime/actor/vehicle.hpp>
+
+#include "support/drive.hpp"
+#include "support/files.hpp"
+
+namespace reins::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using Script = std::function<void(Actor&)>;
+
+struct Scripted : Actor {
+  Scripted(Context& context, const Script& declare) : Actor(context) { declare(*this); }
+};
+
+/// Runs actors named "a", "b" and so on, each in a lane of its own, with the Mini's frames on the bus "can".
+class Host : public testing::Test {
+ protected:
+  Wire run(const std::vector<Script>& scripts) {
+    return drive.run({.wire = [&](Vehicle& vehicle) {
+      std::string name = "a";
+      for (const Script& script : scripts) {
+        vehicle.add<Scripted>(name, Lane{name}, script);
+        ++name[0];
+      }
+    }});
+  }
+
+  static void at(Actor& actor, Duration time, const Actor::Action& action) {
+    actor.timer(action).set(Time(time));
+  }
+
+  Script note_faults = [this](Actor& actor) {
+    actor.on(topics::fault, [this](const Fault& fault) { faults.push_back(fault.reason); });
+  };
+  std::vector<std::string> faults;
+  Scratch scratch;
+  Drive drive{scratch.write("host.toml",
+                            "can.can.database = '" REINS_SOURCE_DIR "/vehicles/ovcs_mini/ovcs_mini.dbc'"),
+              1};
+};
+
+constexpr Topic<int> number{"number"};
+const Script writes_number = [](Actor& actor) { actor.output(number); };
+
+TEST_F(Host, WiringErrorsNameBothEnds) {
+  EXPECT_THAT(
+      [&] {
+        run({writes_number, writes_number});
+      },
+      refuses_with("both a and b write the topic 'number'"));
+  EXPECT_THAT([&] { run({[](Actor& actor) { actor.latest(number); }}); },
+              refuses_with("a needs the topic 'number'"));
+  const Script reads_text = [](Actor& actor) { actor.latest(Topic<double>{"number"}); };
+  EXPECT_THAT(
+      [&] {
+        run({writes_number, reads_text});
+      },
+      refuses_with("is int (latest) to a, but double (latest) to b"));
+  const Script sends = [](Actor& actor) { const CanSlot slot(CanFrame(actor, "can", "gear_status")); };
+  EXPECT_THAT([&] { run({sends, sends}); }, refuses_with("both a and b send gear_status"));
+}
+
+TEST_F(Host, ASlowReaderSeesTheLatestValueOrEveryCommandUpToABound) {
+  const auto received = [&](Flow flow, int count) {
+    std::vector<int> values;
+    const Topic<int> topic{"number", flow};
+    const Script writer = [&](Actor& actor) {
+      at(actor, 10ms, [&, write = actor.output(topic)] {
+        for (int value = 1; value <= count; ++value) {
+          write(value);
+        }
+      });
+    };
+    run({writer, [&](Actor& actor) { actor.on(topic, [&](int value) { values.push_back(value); }); },
+         note_faults});
+    return values;
+  };
+  EXPECT_THAT(received(Flow::latest, 3), ElementsAre(3));
+  EXPECT_THAT(received(Flow::command, 3), ElementsAre(1, 2, 3));
+  EXPECT_THAT(faults, IsEmpty());
+  EXPECT_EQ(received(Flow::command, 257).size(), 256U);
+  EXPECT_THAT(faults, ElementsAre("b cannot keep up with number"));
+}
+
+TEST_F(Host, AgeCountsFromArrivalNotFromHandling) {
+  drive.fail("hang", "a", 0.1, 0.15).frame("can", "600#01", {0.12});
+  std::pair<Time, Time> times;
+  run({[&](Actor& actor) {
+    CanFrame(actor, "can", "gear_status").on_receive([&](const can::Frame&) {
+      times = {actor.arrival(), actor.now()};
+    });
+  }});
+  EXPECT_EQ(times, std::pair(Time(120ms), Time(150ms)));
+}
+
+TEST_F(Host, AChangeGoesOutAtOnceAndPastItsLeaseTheFallbackDoes) {
+  const Script driver = [](Actor& actor) {
+    CanSlot slot(CanFrame(actor, "can", "gear_status"));
+    auto write = [slot](const char* frame, Time deadline) mutable {
+      slot.write(can::parse_frame(frame), can::parse_frame("600#03"), {Time(), deadline});
+    };
+    at(actor, 5ms, [write]() mutable { write("600#00", Time(50ms)); });
+    at(actor, 33ms, [write]() mutable { write("600#02", Time(60ms)); });
+    at(actor, 70ms, [write]() mutable { write("600#00", Time(500ms)); });  // Issued before the expiry.
+  };
+  std::vector<std::string> sent;
+  for (const auto& seen : run({driver, note_faults}).frames_of("can", {"600"}, 0, 0.09)) {
+    sent.push_back(std::to_string(std::lround(seen.t * 1000)) + " " + can::to_string(seen.frame));
+  }
+  EXPECT_THAT(sent, ElementsAre("5 600#00", "25 600#00", "33 600#02", "53 600#02", "60 600#03", "80 600#03"));
+  EXPECT_THAT(faults, ElementsAre("a lease expired"));
+}
+
+TEST_F(Host, AnActorThatThrowsIsBuiltAnewWithItsKeptState) {
+  std::vector<int> counts;
+  const Script fragile = [&](Actor& actor) {
+    actor.every(400ms, [&counts, &kept = actor.kept<int>()] {
+      counts.push_back(++kept);
+      throw std::runtime_error("broken");
+    });
+  };
+  EXPECT_THAT(run({fragile, note_faults}).said("a", "crashed"),
+              ElementsAre("0.400 crashed: broken", "0.800 crashed: broken"));
+  EXPECT_THAT(counts, ElementsAre(1, 2));
+  EXPECT_THAT(faults, ElementsAre("a crashed", "a crashed"));
+}
+
+TEST_F(Host, APluginThatCannotBeUsedIsRefusedWithTheCause) {
+  for (const auto& [plugin, why] : std::vector<std::pair<std::string, std::string>>{
+           {"ovcs_maxi", "there is no plugin 'ovcs_maxi'"},
+           {"./absent.so", "there is no plugin file"},
+           {scratch.write("text.so", "text"), "is not a plugin that can be loaded"},
+           {REINS_BINARY_DIR "/lib/libreins_runtime.so", "not a Reins plugin"},
+           {REINS_BINARY_DIR "/test/fixtures/libplugin_of_another_abi.so", "was built for ABI version 0"},
+           {"can", "is a transport, not a vehicle"}}) {
+    Drive named = drive;
+    named.set("plugin", "'" + plugin + "'");
+    EXPECT_THAT([&] { named.run(); }, refuses_with(why));
+  }
+}
+
+TEST_F(Host, AnExpectationThatDoesNotHoldFailsWithWhatWasSeen) {
+  drive.frame("can", "600#01", {0.1, 0.5});
+  drive.step("expect", "bus = 'can'\nframe = '600#01'", {0.1, 0.7})
+      .step("expect", "bus = 'can'\nabsent = '600'", {0.6, 1});
+  drive.step("expect", "bus = 'can'\nframe = '600#02'", {0.2})
+      .step("expect", "bus = 'can'\nframe = '600#01'", {0.5, 0.8});
+  drive.step("expect", "bus = 'can'\nabsent = '600'", {0.4, 1})
+      .step("expect", "actor = 'can'\nevent = 'link_down'", {1});
+  EXPECT_THAT(run({}).failures, ElementsAre(HasSubstr("expected 600#02, saw 600#01"),
+                                            HasSubstr("nothing came in the last 0.2 s"),
+                                            HasSubstr("should be absent"), HasSubstr("no such event")));
+}
+
+}  // namespace
+}  // namespace reins::test

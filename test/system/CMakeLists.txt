@@ -1,0 +1,2 @@
+reins_add_test(test_system)
+add_dependencies(test_system reins can dds rpmsg ovcs_mini safety_island)

@@ -1,0 +1,62 @@
+#include <reins/runtime/base/text.hpp>
+
+#include "support/process.hpp"
+
+namespace reins::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+const std::string eight = REINS_SOURCE_DIR "/config/scenarios/figure_of_eight.toml";
+
+TEST(Check, EveryShippedConfigurationLoadsWithNoDevice) {
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(REINS_SOURCE_DIR "/config")) {
+    if (entry.path().extension() == ".toml") {
+      const Outcome outcome = run_reins({"check", entry.path().stem()});
+      EXPECT_EQ(outcome.status, 0) << entry.path() << outcome.err;
+      EXPECT_THAT(outcome.out, HasSubstr("runtime.hang_limit_s = "));
+      ++count;
+    }
+  }
+  EXPECT_GE(count, 7);
+}
+
+TEST(Check, AMistakeIsRefusedWithItsPlaceAndTheNearestKey) {
+  const Scratch scratch;
+  const Outcome outcome = run_reins(
+      {"check", scratch.write("mine.toml", "extends = 'ovcs_mini'\n[supervisor]\nstop_decel = 3\n")});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("mine.toml:3"), HasSubstr("stop_decel_mps2")));
+}
+
+TEST(Sim, TwoRunsGiveByteIdenticalTraces) {
+  const Outcome first = run_reins({"sim", eight, "--trace", "-"});
+  EXPECT_EQ(first.status, 0);
+  EXPECT_THAT(first.out,
+              AllOf(StartsWith("{\"t\":0"), HasSubstr(R"("bus":"misc","frame":"00000301#000010E5"})"),
+                    HasSubstr(R"("topic":"/odom","message":{"header":{"stamp":{"sec":6,"nanosec":20000000})"),
+                    HasSubstr(R"("actor":"velocity_freshness","event":"stale")")));
+  EXPECT_TRUE(first.out == run_reins({"sim", eight, "--trace", "-"}).out);
+}
+
+TEST(Sim, ExitsWith1ForAFailedExpectationAnd2ForBadInput) {
+  const Scratch scratch;
+  const std::string head = "config = 'ovcs_mini_sim'\nduration_s = 1\n[[expect]]\nat_s = 1\n";
+  EXPECT_EQ(run_reins({"sim", scratch.write("a.toml", head + "bus = 'ovcs'\nframe = '600#03'")}).status, 0);
+  EXPECT_EQ(run_reins({"sim", scratch.write("b.toml", head + "bus = 'ovcs'\nframe = '600#00'")}).status, 1);
+  EXPECT_EQ(run_reins({"sim", scratch.write("c.toml", head + "bus = 'ovsc'\nframe = '600#00'")}).status, 2);
+}
+
+TEST(Demo, DrivesStopsAndSumsUp) {
+  REQUIRE_PRIVATE_NETWORK();
+  const Outcome outcome = run_reins({"demo"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("fresh"), HasSubstr("commands are stale, and its speed is 0.00"),
+                                 HasSubstr("Try next")));
+}
+
+}  // namespace
+}  // namespace reins::test

@@ -1,0 +1,164 @@
+// The stops that need real threads, signals and processes. Every limit is stretched, so that a busy machine
+// does not trip one.
+
+#include <csignal>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <reins/runtime/base/text.hpp>
+
+#include "support/drive.hpp"
+#include "support/process.hpp"
+
+namespace reins::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string driving = "00000301#000010E5";
+const std::string braked = "00000001#00000000";
+
+const std::string patient_mini = R"(
+extends = "ovcs_mini_sim"
+runtime.hang_limit_s = 1
+supervisor = { lease_s = 1, speed_timeout_s = 5 }
+radio.timeout_s = 10
+velocity_consumer.timeout_s = 10
+velocity_freshness.timeout_s = 10
+speed_fusion.max_gap = 1
+can.ovcs.silence_s = 10
+can.misc = { silence_s = 10, log_file = "misc.log" }
+)";
+
+class RealTime : public testing::Test {
+ protected:
+  void SetUp() override { REQUIRE_PRIVATE_NETWORK(); }
+
+  std::vector<std::string> command() {
+    return {reins_program, "run", scratch.write("mini.toml", patient_mini), "--play",
+            scratch.write("drive.toml", drive.toml())};
+  }
+
+  Process& start_driving(std::vector<std::string> arguments = {}) {
+    mini = std::make_unique<Process>(arguments.empty() ? command() : std::move(arguments));
+    EXPECT_TRUE(eventually([&] { return last_motor_command() == driving; })) << mini->err();
+    return *mini;
+  }
+
+  std::string log() const {
+    return std::filesystem::exists(scratch.path() / "misc.log")
+               ? read_file(scratch.path() / "misc.log", 1U << 28U)
+               : "";
+  }
+
+  std::string last_motor_command() const {
+    const std::string text = log();
+    for (std::size_t at = text.rfind("01#"); at != std::string::npos; at = text.rfind("01#", at - 1)) {
+      if (text[at - 2] == '0' && text[at - 1] <= '3') {
+        return text.substr(at - 6, 17);
+      }
+    }
+    return "";
+  }
+
+  Scratch scratch;
+  Drive drive = Drive("ovcs_mini_sim", 200)
+                    .frame("ovcs", "2A1#D007DC0500000000", {0, 1.99, 1})
+                    .frame("ovcs", "2A1#D007D00700000000", {1.5, 200})
+                    .ros("/cmd_vel_nav", "geometry_msgs/msg/Twist", "{linear.x = 1}", {2, 200});
+  std::unique_ptr<Process> mini;
+};
+
+class BlockedLane : public RealTime, public testing::WithParamInterface<std::string> {};
+
+TEST_P(BlockedLane, StopsTheVehicleAndSigtermStillEndsTheProcess) {
+  const std::string actor = GetParam();
+  drive.fail("hang", actor, 4);
+  Process& process = start_driving();
+  ASSERT_TRUE(process.says(actor == "health" ? "health monitor: no sample" : actor + ": hung"));
+  if (actor == "can") {
+    const std::size_t size = log().size();
+    EXPECT_FALSE(eventually([&] { return log().size() > size; }, 500ms)) << "frames cease";
+  } else {
+    EXPECT_TRUE(eventually([&] { return last_motor_command() == braked; }));
+    EXPECT_FALSE(eventually([&] { return last_motor_command() != braked; }, 500ms));
+  }
+  process.signal(SIGTERM);
+  EXPECT_EQ(process.wait(), 0);
+  EXPECT_EQ(last_motor_command(), braked);
+}
+
+INSTANTIATE_TEST_SUITE_P(EachLane, BlockedLane,
+                         testing::Values("arbiter", "supervisor", "can", "ros", "health"),
+                         [](const auto& lane) { return lane.param; });
+
+TEST_F(RealTime, ABlockedReportLaneIsNamedAndStopsNothing) {
+  drive.fail("hang", "odometry", 3);
+  ASSERT_TRUE(start_driving().says("odometry: hung"));
+  EXPECT_THAT(run_reins({"ctl", "actors"}).out, testing::ContainsRegex("odometry +report +hung"));
+  EXPECT_FALSE(eventually([&] { return last_motor_command() != driving; }, 1s));
+}
+
+TEST_F(RealTime, SigintStopsTheVehicleBeforeTheExit) {
+  Process& process = start_driving();
+  process.signal(SIGINT);
+  EXPECT_EQ(process.wait(), 0);
+  EXPECT_EQ(last_motor_command(), braked);
+  const std::string text = log();
+  EXPECT_EQ(text.substr(text.rfind("00000901#"), 17), "00000901#00000000") << "the motor is at rest";
+  EXPECT_THAT(process.err(), Not(HasSubstr("no stop confirmed")));
+}
+
+TEST_F(RealTime, TheConsoleStopsAndReenables) {
+  start_driving();
+  EXPECT_THAT(run_reins({"ctl", "--json", "status"}).out, HasSubstr(R"("level":"ros")"));
+  EXPECT_THAT(run_reins({"ctl", "inspect", "supervisor"}).out, HasSubstr("stop_decel_mps2"));
+  EXPECT_EQ(run_reins({"ctl", "stop"}).status, 0);
+  EXPECT_TRUE(eventually([&] { return last_motor_command() == braked; }));
+  EXPECT_THAT(run_reins({"ctl", "status"}).out, HasSubstr("operator stop"));
+  EXPECT_EQ(run_reins({"ctl", "reenable"}).status, 0);
+  EXPECT_TRUE(eventually([&] { return last_motor_command() == driving; }));
+}
+
+TEST_F(RealTime, ABlockedLogDelaysNeitherACommandNorTheExit) {
+  const std::filesystem::path pipe = scratch.path() / "pipe";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const int full = open(pipe.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  while (write(full, "x", 1) == 1) {
+  }
+  std::vector<std::string> arguments = command();
+  arguments.insert(arguments.begin(), {"/bin/sh", "-c", R"(exec "$@" 2>"$0")", pipe});
+  Process& process = start_driving(arguments);
+  process.signal(SIGTERM);
+  EXPECT_EQ(process.wait(), 0);
+  EXPECT_EQ(last_motor_command(), braked);
+  close(full);
+}
+
+TEST_F(RealTime, ARealVehicleStartsLatchedAfterALatchedOrUncleanExitOnly) {
+  const std::string config = scratch.write("real.toml", patient_mini + "runtime.real_vehicle = true\n");
+  const auto starts_latched = [&](const std::string& verb, int signal) {
+    Process process({reins_program, "run", config});
+    EXPECT_TRUE(process.says("is running"));
+    EXPECT_TRUE(eventually([] {
+      return run_reins({"ctl", "--json", "status"}).out.find("\"hold\"") == std::string::npos;
+    }));
+    const bool latched = run_reins({"ctl", "status"}).out.find("previous run") != std::string::npos;
+    EXPECT_EQ(run_reins({"ctl", verb}).status, 0);
+    process.signal(signal);
+    process.wait();
+    return latched;
+  };
+  EXPECT_FALSE(starts_latched("status", SIGTERM));
+  EXPECT_FALSE(starts_latched("status", SIGKILL));
+  EXPECT_TRUE(starts_latched("status", SIGTERM));
+  EXPECT_TRUE(starts_latched("reenable", SIGTERM));
+  EXPECT_FALSE(starts_latched("stop", SIGINT));
+  EXPECT_TRUE(starts_latched("status", SIGKILL));
+}
+
+}  // namespace
+}  // namespace reins::test
