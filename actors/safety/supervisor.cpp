@@ -115,7 +115,8 @@ class Supervisor : public Actor {
   }
 
   void watch_vehicle() {
-    const std::size_t monitor = sources_.add({"health", "health monitor", false, health_limit});
+    const std::size_t monitor =
+        sources_.add({"health", "health monitor", false, std::max(health_limit, config_.lease)});
     on(topics::health, [this, monitor](const Health& health) {
       health_ = health;
       sources_.feed(monitor, arrival());

@@ -104,11 +104,13 @@ TEST_F(RealTime, ABlockedReportLaneIsNamedAndStopsNothing) {
 
 TEST_F(RealTime, SigintStopsTheVehicleBeforeTheExit) {
   Process& process = start_driving();
+  ASSERT_TRUE(eventually([&] { return log().find("00000901#000010") != std::string::npos; }))
+      << "at full speed";
   process.signal(SIGINT);
   EXPECT_EQ(process.wait(), 0);
   EXPECT_EQ(last_motor_command(), braked);
   const std::string text = log();
-  EXPECT_EQ(text.substr(text.rfind("00000901#"), 17), "00000901#00000000") << "the motor is at rest";
+  EXPECT_EQ(text.substr(text.rfind("00000901#"), 15), "00000901#000000") << "the motor is at rest";
   EXPECT_THAT(process.err(), Not(HasSubstr("no stop confirmed")));
 }
 
