@@ -13,7 +13,6 @@ target_link_libraries(reins_runtime
   PRIVATE
     ${CAF_CORE}
     ${CMAKE_DL_LIBS}
-    Boost::filesystem
     fastcdr
     OpenSSL::Crypto
     spdlog::spdlog

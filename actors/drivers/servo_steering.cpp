@@ -3,6 +3,7 @@
 #include <reins/actors/messages/feedback.hpp>
 #include <reins/actors/messages/frames.hpp>
 #include <reins/actors/messages/request.hpp>
+#include <reins/runtime/actor/swap.hpp>
 
 namespace reins {
 namespace {
@@ -45,7 +46,7 @@ class ServoSteering : public Actor {
   CanSlot slot_{frame_};
   can::Frame pwm_ = frame_.blank();
   Output<TireAngle> tire_angle_ = output(topics::tire_angle);
-  double& steering_ = kept<double>();
+  double& steering_ = carried<double>(*this, "steering");
 };
 
 }  // namespace

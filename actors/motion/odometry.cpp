@@ -4,6 +4,7 @@
 #include <reins/actors/motion/motion_frame.hpp>
 #include <reins/actors/motion/pose.hpp>
 #include <reins/runtime/actor/ros.hpp>
+#include <reins/runtime/actor/swap.hpp>
 #include <reins/runtime/actor/watchdog.hpp>
 #include <reins/runtime/ros/msg/nav_msgs.hpp>
 #include <reins/runtime/ros/msg/sensor_msgs.hpp>
@@ -45,6 +46,13 @@ std::array<double, 36> diagonal(const std::array<double, 6>& variances) {
   return matrix;
 }
 
+struct OdometryMemory {
+  Pose pose;
+  std::optional<double> yaw_at_zero_rad;  ///< What the IMU reads at heading 0.
+};
+BOOST_DESCRIBE_STRUCT(OdometryMemory, (),
+                      (pose))  // After a swap, the heading goes on whatever the IMU reads.
+
 class OdometryPublisher : public Actor {
  public:
   OdometryPublisher(Context& context, const Geometry& geometry)
@@ -68,11 +76,6 @@ class OdometryPublisher : public Actor {
   }
 
  private:
-  struct Memory {
-    Pose pose;
-    std::optional<double> yaw_at_zero_rad;  ///< What the IMU reads at heading 0.
-  };
-
   void take(const sensor_msgs::Imu& imu) {
     const auto& q = imu.orientation;
     const double norm = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
@@ -148,7 +151,7 @@ class OdometryPublisher : public Actor {
   std::optional<Publisher<tf2_msgs::TFMessage>> tf_;
   std::optional<Watchdog> imu_watchdog_;
 
-  Memory& memory_ = kept<Memory>();
+  OdometryMemory& memory_ = carried<OdometryMemory>(*this, "pose");
   std::optional<MotionSample> previous_;
   std::pair<std::int32_t, std::uint32_t> imu_stamp_{};
   double imu_heading_rad_ = 0;

@@ -33,6 +33,11 @@ void Latch::clear() {
   start_mps_ = 0;
 }
 
+void Latch::go_on_from(std::optional<Fault> fault, std::uint32_t id) {
+  fault_ = std::move(fault);
+  id_ = id;
+}
+
 double Latch::speed_mps(Time now) const {
   const double left = std::abs(start_mps_) - decel_mps2_ * to_seconds(now - began_);
   return left > 0 ? std::copysign(left, start_mps_) : 0;

@@ -27,6 +27,8 @@ class Latch {
   void press(Time time);
   bool press_pending(Time now) const { return pressed_at_ && now - *pressed_at_ <= window_; }
   void clear();
+  /// After a swap: the same stop, at rest.
+  void go_on_from(std::optional<Fault> fault, std::uint32_t id);
 
   bool latched() const { return fault_.has_value(); }
   const std::optional<Fault>& fault() const { return fault_; }

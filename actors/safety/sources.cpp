@@ -7,6 +7,7 @@
 #include <reins/actors/safety/sources.hpp>
 #include <reins/runtime/actor/can.hpp>
 #include <reins/runtime/actor/ros.hpp>
+#include <reins/runtime/actor/swap.hpp>
 #include <reins/runtime/actor/watchdog.hpp>
 
 namespace reins {
@@ -60,6 +61,13 @@ void Sources::add_configured(const Settings& table) {
                                    .reason = source.text("reason", name, "what a stop for it is called"),
                                    .required = needed,
                                    .limit = limit.value_or(Duration::max())});
+    // A source that was being watched before a swap must be seen again after it.
+    carry<bool>(
+        actor_, "sources." + name,
+        [&states = states_, index, needed] {
+          return states[index].seen() || states[index].required != needed;
+        },
+        [&states = states_, index](bool watched) { states[index].required |= watched; });
     summary_ += fmt::format("{}{} {}", summary_.empty() ? "" : " ", name,
                             limit ? fmt::format("{:.2f}s", to_seconds(*limit)) : "no limit");
     if (source.has("actor")) {

@@ -11,6 +11,7 @@
 #include <reins/actors/safety/obstacles.hpp>
 #include <reins/actors/safety/sources.hpp>
 #include <reins/actors/safety/supervisor.hpp>
+#include <reins/actors/safety/swapping.hpp>
 #include <reins/runtime/actor/ros.hpp>
 #include <reins/runtime/ros/msg/std_msgs.hpp>
 
@@ -74,6 +75,7 @@ class Supervisor : public Actor {
     watch_requests();
     watch_vehicle();
     listen_to_operator();
+    carry_latch(*this, latch_, memory_.raised_lines);
     show("decision", approval_.decision, Shown::in_status);
     show("fault", latch_.fault(), Shown::in_status);
     show("blockers", blockers_, Shown::in_status);
@@ -317,6 +319,10 @@ class Supervisor : public Actor {
   }
 
   void tell() {
+    if (const Movement movement = movement_of(measured(), approval_.request.demand);
+        movement != std::exchange(said_movement_, movement)) {
+      movement_(movement);
+    }
     if (memory_.leaving) {
       const bool at_rest = latch_.speed_mps(now()) == 0 && (measured().standstill || !measured().mps);
       stop_status_({memory_.latched_before_leaving, at_rest || approval_.request.source == Source::person});
@@ -365,6 +371,7 @@ class Supervisor : public Actor {
   Output<Approval> approve_ = output(topics::approval);
   Output<Reenable> reset_ = output(topics::reset);
   Output<StopStatus> stop_status_ = output(topics::stop_status);
+  Output<Movement> movement_ = output(topics::movement);
   Output<Diagnostic> diagnose_ = output(topics::diagnostic);
 
   const TireAngle& tire_angle_ = latest(topics::tire_angle, {}, Writer::optional);
@@ -377,6 +384,7 @@ class Supervisor : public Actor {
   std::optional<Clamp> clamp_;
   std::vector<std::string> blockers_;
   std::string pressed_by_;
+  std::optional<Movement> said_movement_;
   std::optional<std::tuple<Decision, std::uint32_t, std::string, std::vector<std::string>>> said_;
 };
 

@@ -1,6 +1,7 @@
 #include <reins/actors/messages/authority.hpp>
 #include <reins/actors/messages/frames.hpp>
 #include <reins/actors/simulation/simulation.hpp>
+#include <reins/runtime/actor/swap.hpp>
 
 namespace reins {
 namespace {
@@ -22,6 +23,7 @@ class SimulatedRadio : public Actor {
   }
 
   void start() override {
+    spares_stop_ = std::exchange(has_run_, true) && !restarted();
     can::Frame sticks = sticks_frame_.blank();
     sticks_frame_.signal("channel1").write(sticks, 1500);
     sticks_frame_.signal("channel2").write(sticks, 1500);
@@ -41,6 +43,12 @@ class SimulatedRadio : public Actor {
   }
 
   void move() {
+    // Handing the vehicle to ROS re-enables it, and a swap is no reason to end a stop.
+    spares_stop_ &= approval_.decision == Decision::stop;
+    if (spares_stop_) {
+      next_move_.set(now() + 1s);
+      return;
+    }
     set_switches(moves_ + 1);
     next_move_.set(moves_ < 3 ? now() + 1s : never);
   }
@@ -67,6 +75,9 @@ class SimulatedRadio : public Actor {
   Timer next_move_ = timer([this] { move(); });
   Timer silence_ = timer([this] { rewind(); });
   Timer replay_ = timer([this] { play(); });
+  const Approval& approval_ = latest(topics::approval, {}, Writer::optional);
+  bool& has_run_ = carried<bool>(*this, "has_run");
+  bool spares_stop_ = false;
   int moves_ = 0;
 };
 

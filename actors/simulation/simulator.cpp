@@ -2,6 +2,7 @@
 
 #include <reins/actors/simulation/body.hpp>
 #include <reins/actors/simulation/worlds.hpp>
+#include <reins/runtime/actor/swap.hpp>
 
 namespace reins {
 namespace {
@@ -33,7 +34,7 @@ class Simulator : public Actor {
   const Traction& traction_ = latest(topics::simulated_traction);
   const double& tire_angle_rad_ = latest(topics::simulated_tire_angle);
   Output<Wheels> output_ = output(topics::simulated_wheels);
-  Wheels& wheels_ = kept<Wheels>();
+  Wheels& wheels_ = carried<Wheels>(*this, "wheels");
   Time stepped_at_ = now();
 };
 

@@ -5,6 +5,7 @@
 #include <reins/actors/motion/pose.hpp>
 #include <reins/actors/simulation/worlds.hpp>
 #include <reins/runtime/actor/ros.hpp>
+#include <reins/runtime/actor/swap.hpp>
 #include <reins/runtime/ros/msg/nav_msgs.hpp>
 #include <reins/runtime/ros/msg/sensor_msgs.hpp>
 
@@ -53,7 +54,7 @@ class BuiltInWorld : public World {
   Publisher<sensor_msgs::Imu> imu_{actor_, world_topic(actor_, "imu_topic", "/imu_raw", "the simulated IMU")};
   Publisher<nav_msgs::Odometry> truth_{
       actor_, world_topic(actor_, "truth_topic", "/simulator/odom", "the true pose")};
-  Pose& pose_ = actor_.kept<Pose>();
+  Pose& pose_ = carried<Pose>(actor_, "pose");
   double wanted_mps_ = 0;
   double speed_mps_ = 0;
   double curvature_ = 0;

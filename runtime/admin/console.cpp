@@ -28,14 +28,17 @@ constexpr std::array built_in{
 
 }  // namespace
 
+Console::Console(Runtime& runtime) : stage_(runtime.stage()) {}
+
 void Console::execute(const Words& words, const Reply& reply) const {
+  const Stage::Held runtime = stage_->hold();
   try {
     check_verb(words.empty() ? "" : words.front());
     if (const auto* view = std::ranges::find(built_in, words.front(), &View::verb); view != built_in.end()) {
       if (words.size() != (view->operand.empty() ? 1 : 2)) {
         throw BadInput(fmt::format("usage: {} {}", view->verb, view->operand));
       }
-      reply({{"status", 0}, {"result", view->make(runtime_, words)}});
+      reply({{"status", 0}, {"result", view->make(*runtime, words)}});
       return;
     }
   } catch (const BadInput& error) {
@@ -47,20 +50,21 @@ void Console::execute(const Words& words, const Reply& reply) const {
   };
   const auto call =
       std::make_shared<const CommandCall>(CommandCall{{words.begin() + 1, words.end()}, answer});
-  for (const Command& command : runtime_.commands()) {
+  for (const Command& command : runtime->commands()) {
     if (command.verb == words.front()) {
-      command.input->post({call, runtime_.clock().now()});
+      command.input->post({call, runtime->clock().now()});
     }
   }
 }
 
 void Console::check_verb(const std::string& verb) const {
+  const Stage::Held runtime = stage_->hold();
   std::vector<std::string> verbs;
   verbs.reserve(built_in.size());
   for (const View& view : built_in) {
     verbs.emplace_back(view.verb);
   }
-  for (const Command& command : runtime_.commands()) {
+  for (const Command& command : runtime->commands()) {
     if (std::ranges::count(verbs, command.verb) == 0) {
       verbs.push_back(command.verb);
     }

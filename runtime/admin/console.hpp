@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 namespace reins {
 
 class Runtime;
+class Stage;
 
 /// The verbs of `reins ctl`. It reads what actors declare from the host's snapshots, so it never waits on
 /// one.
@@ -18,7 +20,8 @@ class Console {
   /// Takes {"status": EXIT STATUS, "result": ...} or {"status": ..., "error": "..."}.
   using Reply = std::function<void(const Json&)>;
 
-  explicit Console(Runtime& runtime) : runtime_(runtime) {}
+  /// After a swap it serves the runtime that took this one's place.
+  explicit Console(Runtime& runtime);
 
   /// A verb that an actor declared is answered later, on that actor's thread; never, if it is hung.
   void execute(const Words& words, const Reply& reply) const;
@@ -27,7 +30,7 @@ class Console {
   void check_verb(const std::string& verb) const;
 
  private:
-  Runtime& runtime_;
+  std::shared_ptr<Stage> stage_;
 };
 
 }  // namespace reins

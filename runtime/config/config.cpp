@@ -45,7 +45,8 @@ ConfigNode read_toml(const fs::path& file) {
   return parse_toml(text, file.string(), fs::absolute(file).parent_path());
 }
 
-ConfigNode read_extended(const fs::path& file, std::vector<fs::path> chain) {
+ConfigNode read_extended(const fs::path& file, std::vector<fs::path>& chain) {
+  chain.push_back(fs::weakly_canonical(file));
   ConfigNode node = read_toml(file);
   ConfigNode* extends = node.find("extends");
   if (extends == nullptr) {
@@ -55,7 +56,6 @@ ConfigNode read_extended(const fs::path& file, std::vector<fs::path> chain) {
     throw BadInput(fmt::format("{}: extends: expected one name or path in quotes", extends->origin));
   }
   extends->read = true;
-  chain.push_back(fs::weakly_canonical(file));
   ConfigNode base;
   try {
     const fs::path parent = locate(extends->scalar.as_string().c_str(), file.parent_path());
@@ -96,7 +96,10 @@ std::string trimmed(std::string_view text) {
 
 std::unique_ptr<Config> Config::load(const std::string& name, const fs::path& folder) {
   const fs::path file = locate(name, folder);
-  return std::make_unique<Config>(read_extended(file, {}), file);
+  std::vector<fs::path> chain;
+  auto config = std::make_unique<Config>(read_extended(file, chain), file);
+  config->files_ = std::move(chain);
+  return config;
 }
 
 std::unique_ptr<Config> Config::parse(std::string_view text, const std::string& source,

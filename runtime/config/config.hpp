@@ -42,6 +42,8 @@ class Config {
   Settings root();
   const ConfigNode& document() const { return *root_; }
   const std::filesystem::path& file() const { return file_; }
+  /// After load(): that file, and those that it extends.
+  const std::vector<std::filesystem::path>& files() const { return files_; }
 
   /// Refuses any key that nothing has read. Afterwards nothing changes, so any thread may read settings.
   void finish();
@@ -54,6 +56,7 @@ class Config {
 
   std::unique_ptr<ConfigNode> root_;
   std::filesystem::path file_;
+  std::vector<std::filesystem::path> files_;
   std::vector<Parameter> parameters_;
   bool finished_ = false;
 };

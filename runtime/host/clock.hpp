@@ -17,7 +17,12 @@ class Clock {
   explicit Clock(Timing timing) : timing_(timing) {}
 
   bool is_virtual() const { return timing_ == Timing::virtual_time; }
-  void start() { epoch_ = is_virtual() ? Steady::time_point() : Steady::now(); }
+  /// It runs on through a swap.
+  void start() {
+    if (!is_virtual() && epoch_.load() == Steady::time_point()) {
+      epoch_ = Steady::now();
+    }
+  }
   void set_virtual(Time time) { virtual_now_ = time; }
 
   Time now() const {

@@ -8,7 +8,12 @@
 namespace reins {
 
 Context::Context(Runtime& runtime, std::string name, LaneState& lane, std::size_t index, ActorFactory factory)
-    : runtime_(runtime), name_(std::move(name)), lane_(lane), index_(index), factory_(std::move(factory)) {
+    : runtime_(runtime),
+      name_(std::move(name)),
+      lane_(lane),
+      index_(index),
+      factory_(std::move(factory)),
+      now_(runtime.clock().now()) {
   const auto obey = [this](const void* body) {
     const auto& injection = *static_cast<const Injection*>(body);
     if (!injection.hang_until) {

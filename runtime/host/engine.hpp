@@ -19,10 +19,17 @@ class Engine {
 
   /// Before anything can wake the actor.
   void add(Context& context);
+  /// Makes the threads ahead of start(), which is then quick.
+  void prepare();
   /// Starts the clock, and the actors in the order added.
   void start();
   /// Waits for the handlers that are running.
   void stop();
+
+  /// In real time: lets each lane in turn finish what waits, and holds it there. Returns the lane that did
+  /// not get there within `limit`, if any. If stop() follows in place of resume(), no handler runs again.
+  const LaneState* pause(const std::vector<const LaneState*>& lanes, Duration limit);
+  void resume();
 
   /// From any thread: has the actor handle its inputs.
   void wake(const Context& context);

@@ -15,10 +15,30 @@ constexpr Duration longest_period = 100ms;
 
 class HealthMonitor : public Actor {
  public:
-  explicit HealthMonitor(Context& host) : Actor(host) { host.leave_out_of_replay(); }
+  explicit HealthMonitor(Context& host) : Actor(host) {
+    host.leave_out_of_replay();
+    offer_swap();
+  }
   void start() override { check(); }
 
  private:
+  // A swap takes long and ends every actor, so this one only passes the call on.
+  void offer_swap() {
+    const auto pass_on = [this](const void* body) {
+      const auto& call = *static_cast<const CommandCall*>(body);
+      if (const auto& on_swap = runtime_.options().on_swap) {
+        on_swap(call);
+      } else {
+        call.answer({false, "not swapped: only `reins run` can swap, and not while it records"});
+      }
+    };
+    const auto declare = [this](Input& input) {
+      runtime_.add_command({"swap", "load the vehicle anew, or another PLUGIN, at standstill", &input});
+    };
+    context().add_input({.name = "ctl swap", .type = &message_type<CommandCall>(), .bound = queue_bound},
+                        pass_on, declare);
+  }
+
   void check() {
     const Duration limit = runtime_.limits().hang;
     Health health;

@@ -23,15 +23,19 @@ HostLimits::HostLimits(const Settings& settings)
           settings.duration("exit_timeout_s", 10s, {0.1, 600}, "the longest wait for a stop before exit")),
       real_vehicle(settings.flag("real_vehicle", true, "start latched after a latched or unclean exit")),
       black_box_mb(settings.integer("black_box_mb", 200, {0, 1e6},
-                                    "the most that black boxes take on disk; 0 for none")) {}
+                                    "the most that black boxes take on disk; 0 for none")),
+      allow_swap(
+          settings.flag("allow_swap", !real_vehicle, "whether the vehicle may be swapped while it runs")) {}
 
 Runtime::Runtime(std::unique_ptr<Config> config, RuntimeOptions options)
     : config_(std::move(config)),
       options_(std::move(options)),
       name_(config_->file().stem()),
       limits_(settings().table("runtime")),
-      clock_(options_.timing),
-      journal_(options_.timing, options_.observer),
+      stage_(options_.stage ? options_.stage
+                            : std::make_shared<Stage>(*this, options_.timing, options_.observer)),
+      clock_(stage_->clock),
+      journal_(stage_->journal),
       engine_(clock_),
       fault_(bus_.channel(topics::fault, "runtime")),
       leaving_(bus_.channel(topics::leaving, "runtime")),
@@ -48,6 +52,7 @@ Runtime::Runtime(std::unique_ptr<Config> config, RuntimeOptions options)
   if (!settings().table("rpmsg").keys().empty()) {
     plugin("rpmsg").wire(vehicle);
   }
+  has_own_devices_ = !on_open_.empty();
   add_can_transport(vehicle);
   add_ros_transport(vehicle);
   add_health_monitor(vehicle);
@@ -72,16 +77,24 @@ void Runtime::wire_vehicle(Vehicle& vehicle) {
     options_.wire(vehicle);
     return;
   }
-  constexpr std::string_view help = "the vehicle plugin: a shipped name, or the path of a .so file";
-  std::string name = settings().text("plugin", required, help);
-  if (is_plugin_path(name)) {
-    name = settings().file("plugin", help);
-  }
-  const auto wire = settings().citing("plugin", [&] { return plugin(name).wire; });
+  const std::filesystem::path file = vehicle_plugin_file(settings());
+  const auto wire = settings().citing("plugin", [&] {
+    const auto loaded = options_.plugin ? options_.plugin : load_plugin(std::make_shared<PluginCopy>(file));
+    return plugins_.emplace_back(loaded)->wire;
+  });
   if (wire == nullptr) {
-    settings().refuse("plugin", fmt::format("{} is a transport, not a vehicle", name));
+    settings().refuse("plugin", fmt::format("{} is a transport, not a vehicle", file.stem().string()));
   }
-  wire(vehicle);
+  // What the plugin throws is made of the plugin's code, which is unloaded before a caller could catch it.
+  try {
+    wire(vehicle);
+  } catch (const BadInput& error) {
+    throw BadInput(error.what());
+  } catch (const std::exception& error) {
+    throw BadInput(fmt::format("{} threw while wiring: {}", file.string(), error.what()));
+  } catch (...) {
+    throw BadInput(fmt::format("{} threw something that is no std::exception", file.string()));
+  }
 }
 
 void Runtime::open() {

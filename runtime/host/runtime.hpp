@@ -2,7 +2,9 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -11,13 +13,14 @@
 #include <reins/runtime/host/bus.hpp>
 #include <reins/runtime/host/context.hpp>
 #include <reins/runtime/host/engine.hpp>
-#include <reins/runtime/host/journal.hpp>
+#include <reins/runtime/host/stage.hpp>
 #include <reins/runtime/plugin/plugin.hpp>
 
 namespace reins {
 
 class CanBus;
 class RosHub;
+struct CommandCall;
 
 struct RuntimeOptions {
   Timing timing = Timing::virtual_time;
@@ -27,6 +30,11 @@ struct RuntimeOptions {
   std::function<void(Turn)> on_turn;
   /// Instead of the plugin that the configuration names.
   std::function<void(Vehicle&)> wire;
+  /// Takes `reins ctl swap` from an actor's thread, and answers later.
+  std::function<void(const CommandCall&)> on_swap;
+  /// For a runtime that is to take over: the running one's stage, and the vehicle's plugin, loaded already.
+  std::shared_ptr<Stage> stage;
+  std::shared_ptr<const Plugin> plugin;
 };
 
 /// The table `[runtime]`.
@@ -39,6 +47,7 @@ struct HostLimits {
   Duration exit_timeout;
   bool real_vehicle;
   std::int64_t black_box_mb;
+  bool allow_swap;
 };
 
 /// A console verb that an actor declared.
@@ -53,6 +62,21 @@ struct CommandCall {
   std::function<void(const Answer&)> answer;
 };
 BOOST_DESCRIBE_STRUCT(CommandCall, (), (words))
+
+/// Why the running vehicle stays.
+struct SwapRefused : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+/// The same for a reason that may pass.
+struct SwapMustWait : SwapRefused {
+  using SwapRefused::SwapRefused;
+};
+
+/// One value of an actor that outlives a swap.
+struct Carried {
+  std::function<void(Json&)> save;
+  std::function<void(const Json&)> load;
+};
 
 /// One vehicle's actors and buses. Constructing it loads, wires and checks everything, and opens no device.
 /// Every error in the configuration or the wiring is a BadInput.
@@ -69,6 +93,15 @@ class Runtime {
   /// Puts every leased CAN output on its fallback, for good. It needs no actor's help.
   void fall_back();
 
+  /// In place of open() and start(): goes on with the links and the carried state of `old`, which is then
+  /// fit only to be destroyed. `then` runs before anyone else can hold the stage. If it throws, `old` runs
+  /// on.
+  void take_over(Runtime& old, const Actor::Action& then);
+  /// Throws SwapRefused if this vehicle can take no part in a swap.
+  void check_swappable() const;
+  /// Throws SwapMustWait unless the supervisor of a swappable vehicle vouches for standstill.
+  void check_standstill();
+
   /// Latches a stop. Any thread may.
   void raise(Fault fault);
   /// The supervisor's latest word, if the vehicle has one.
@@ -79,6 +112,7 @@ class Runtime {
   const HostLimits& limits() const { return limits_; }
   const Config& config() const { return *config_; }
   Settings settings() const { return config_->root(); }
+  const std::shared_ptr<Stage>& stage() const { return stage_; }
   Clock& clock() { return clock_; }
   Journal& journal() { return journal_; }
   Engine& engine() { return engine_; }
@@ -97,19 +131,23 @@ class Runtime {
   void add_command(Command command) { commands_.push_back(std::move(command)); }
   void after_wiring(Actor::Action action) { after_wiring_.push_back(std::move(action)); }
   void on_open(Actor::Action action) { on_open_.push_back(std::move(action)); }
+  void add_carried(const std::string& key, Carried carried) { carried_[key] = std::move(carried); }
   /// It stays loaded for as long as the runtime.
   const Plugin& plugin(const std::string& name);
 
  private:
   void wire_vehicle(Vehicle& vehicle);
+  void pause_at_standstill();
+  void load_carried(const Runtime& old);
 
   std::vector<std::shared_ptr<const Plugin>> plugins_;  // First, so that their code goes last.
   std::unique_ptr<Config> config_;
   RuntimeOptions options_;
   std::string name_;
   HostLimits limits_;
-  Clock clock_;
-  Journal journal_;
+  std::shared_ptr<Stage> stage_;
+  Clock& clock_;
+  Journal& journal_;
   Engine engine_;
   Bus bus_;
   Channel& fault_;
@@ -120,6 +158,8 @@ class Runtime {
   std::vector<Command> commands_;
   std::vector<Actor::Action> after_wiring_;
   std::vector<Actor::Action> on_open_;
+  bool has_own_devices_ = false;
+  std::map<std::string, Carried> carried_;
   std::vector<std::unique_ptr<CanBus>> can_buses_;  // Last, so that their threads end first.
   std::unique_ptr<RosHub> ros_;
 };

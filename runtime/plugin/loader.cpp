@@ -1,54 +1,149 @@
 #include <algorithm>
-#include <vector>
+#include <cstring>
+#include <sstream>
+#include <system_error>
 
-#include <boost/dll/shared_library.hpp>
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/paths.hpp>
+#include <reins/runtime/base/text.hpp>
+#include <reins/runtime/config/settings.hpp>
 #include <reins/runtime/plugin/loader.hpp>
 
 namespace reins {
 namespace {
 
-std::filesystem::path locate_plugin(const std::string& name) {
-  if (is_plugin_path(name)) {
-    if (!std::filesystem::is_regular_file(name)) {
-      throw BadInput(fmt::format("there is no plugin file {}", name));
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_plugin_bytes = std::size_t{512} << 20;
+
+std::vector<fs::path> plugins_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code missing;  // As in PATH, a folder need not exist.
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (entry.path().extension() == ".so") {
+      files.push_back(fs::absolute(entry.path()));
     }
-    return std::filesystem::absolute(name);
   }
-  std::vector<std::string> found;
-  for (const auto& entry : std::filesystem::directory_iterator(shipped_plugins_folder())) {
-    if (entry.path().filename() == name + ".so") {
-      return entry.path();
+  std::ranges::sort(files);
+  return files;
+}
+
+fs::path pick_plugin(const std::string& name, const std::vector<fs::path>& files) {
+  std::vector<std::string> names;
+  for (const fs::path& file : files) {
+    if (file.stem() == name) {
+      return file;
     }
-    found.push_back(entry.path().stem());
+    names.push_back(file.stem());
   }
-  std::sort(found.begin(), found.end());
-  throw BadInput(fmt::format("there is no plugin '{}' in {}, which has: {}", name,
-                             shipped_plugins_folder().string(), fmt::join(found, ", ")));
+  throw BadInput(fmt::format("there is no plugin '{}', only {}; `reins plugins` shows where they are", name,
+                             fmt::join(names, ", ")));
+}
+
+// The system's loader crashes on a library that is cut short. A linker puts the section headers last.
+std::string read_whole_library(const fs::path& file) {
+  std::string bytes = read_file(file, max_plugin_bytes);
+  ElfW(Ehdr) header{};
+  std::memcpy(&header, bytes.data(), std::min(bytes.size(), sizeof header));
+  if (!bytes.starts_with(ELFMAG)) {
+    throw BadInput(fmt::format("{} is not a plugin that can be loaded: it is no library, or half written",
+                               file.string()));
+  }
+  if (bytes.size() < sizeof header || header.e_shoff > bytes.size() ||
+      std::size_t{header.e_shnum} * header.e_shentsize > bytes.size() - header.e_shoff) {
+    throw BadInput(fmt::format("{} is half written: it ends after {} bytes", file.string(), bytes.size()));
+  }
+  return bytes;
+}
+
+/// `owner` goes after the library.
+std::shared_ptr<const Plugin> open_plugin(const std::string& path, const std::string& shown,
+                                          const std::shared_ptr<const void>& owner) {
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    std::string why = dlerror();  // NOLINT(concurrency-mt-unsafe): glibc keeps one for each thread.
+    why.erase(0, why.starts_with(path + ": ") ? path.size() + 2 : 0);
+    throw BadInput(
+        fmt::format("{} cannot be loaded: {}. Rebuild it for this Reins, or see whether "
+                    "LD_LIBRARY_PATH brings in another version of a library",
+                    shown, why));
+  }
+  const std::shared_ptr<void> library(handle, [owner](void* loaded) { dlclose(loaded); });
+  const auto* plugin = static_cast<const Plugin*>(dlsym(handle, "reins_plugin"));
+  if (plugin == nullptr) {
+    throw BadInput(fmt::format("{} is a library, but not a Reins plugin: it lacks REINS_PLUGIN(...)", shown));
+  }
+  if (plugin->abi != abi_version) {
+    throw BadInput(fmt::format("{} was built for ABI version {}, and this Reins has version {}: rebuild it",
+                               shown, plugin->abi, abi_version));
+  }
+  return {library, plugin};
 }
 
 }  // namespace
 
+std::vector<fs::path> list_plugins() {
+  std::vector<fs::path> files;
+  std::istringstream folders(environment("REINS_PLUGIN_PATH").value_or(""));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::ranges::copy(plugins_in(folder), std::back_inserter(files));
+  }
+  std::ranges::copy(plugins_in(shipped_plugins_folder()), std::back_inserter(files));
+  return files;
+}
+
+fs::path vehicle_plugin_file(const Settings& root) {
+  constexpr std::string_view help = "the vehicle plugin: a name that `reins plugins` lists, or a .so file";
+  const std::string name = root.text("plugin", required, help);
+  if (name.starts_with('/')) {
+    return name;  // As it is, since a copy's path is a link that leads nowhere.
+  }
+  if (is_plugin_path(name)) {
+    return root.file("plugin", help);
+  }
+  return root.citing("plugin", [&] { return pick_plugin(name, list_plugins()); });
+}
+
 std::shared_ptr<const Plugin> load_plugin(const std::string& name) {
-  const std::string file = locate_plugin(name);
-  auto library = std::make_shared<boost::dll::shared_library>();
-  try {
-    library->load(file, boost::dll::load_mode::rtld_now);
-  } catch (const boost::dll::fs::system_error& error) {
-    throw BadInput(fmt::format("{} is not a plugin that can be loaded: {}", file, error.what()));
+  return load_plugin_in_place(pick_plugin(name, plugins_in(shipped_plugins_folder())));
+}
+
+std::shared_ptr<const Plugin> load_plugin_in_place(const fs::path& file) {
+  read_whole_library(file);
+  return open_plugin(file, file, nullptr);
+}
+
+PluginCopy::PluginCopy(fs::path file) : original_(std::move(file)) {
+  if (!fs::is_regular_file(original_)) {
+    throw BadInput(fmt::format("there is no plugin file {}; has it been built?", original_.string()));
   }
-  if (!library->has("reins_plugin")) {
-    throw BadInput(fmt::format("{} is a library, but not a Reins plugin: it lacks REINS_PLUGIN(...)", file));
+  const std::string bytes = read_whole_library(original_);
+  descriptor_ = memfd_create(original_.filename().string().substr(0, 200).c_str(), MFD_CLOEXEC);
+  if (descriptor_ < 0 || write(descriptor_, bytes.data(), bytes.size()) != std::ssize(bytes)) {
+    const int error = errno;
+    close(descriptor_);
+    throw std::system_error(error, std::generic_category(), "cannot copy " + original_.string());
   }
-  const Plugin& plugin = library->get<const Plugin>("reins_plugin");
-  if (plugin.abi != abi_version) {
-    throw BadInput(fmt::format("{} was built for ABI version {}, and this Reins has version {}: rebuild it",
-                               file, plugin.abi, abi_version));
+  path_ = fs::canonical("/proc/self/fd") / std::to_string(descriptor_);
+}
+
+PluginCopy::~PluginCopy() {
+  // A library that refused to be unloaded keeps its path, or the next copy would be taken for it.
+  if (void* still_loaded = dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD)) {
+    dlclose(still_loaded);
+  } else {
+    close(descriptor_);
   }
-  return {library, &plugin};
+}
+
+std::shared_ptr<const Plugin> load_plugin(const std::shared_ptr<const PluginCopy>& copy) {
+  return open_plugin(copy->path(), copy->original(), copy);
 }
 
 }  // namespace reins

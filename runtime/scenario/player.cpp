@@ -32,9 +32,19 @@ Player::Player(const Scenario& scenario, Runtime& runtime) : runtime_(runtime) {
 Time Player::next() const { return agenda_.empty() ? never : agenda_.begin()->first.first; }
 
 void Player::play_next() {
+  agenda_.begin()->second.action();
+  advance();
+}
+
+void Player::skip_to(Time time) {
+  while (next() < time) {
+    advance();
+  }
+}
+
+void Player::advance() {
   auto entry = agenda_.extract(agenda_.begin());
   Step& step = entry.mapped();
-  step.action();
   entry.key().first = step.again ? step.again() : never;
   if (entry.key().first != never) {
     agenda_.insert(std::move(entry));

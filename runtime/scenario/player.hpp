@@ -19,6 +19,8 @@ class Player {
   /// When the next step is due, or `never`.
   Time next() const;
   void play_next();
+  /// Leaves out the steps before `time`, which another player has played.
+  void skip_to(Time time);
 
  private:
   using Action = std::function<void()>;
@@ -29,6 +31,7 @@ class Player {
   };
 
   void add(Step step);
+  void advance();
   void add_fault(const Settings& fault, Scenario::Span span);
   void add_send(const Settings& send, Scenario::Span span);
   void add_log(const Settings& send, Time at);

@@ -21,25 +21,31 @@ constexpr Duration unsent_shown_every = 5s;
 class CanBus::Port final : public can::LinkListener {
  public:
   Port(CanBus& owner, std::unique_ptr<can::Link> carrier, bool device)
-      : bus(owner), is_device(device), link(std::move(carrier)) {}
+      : bus(&owner), is_device(device), link(std::move(carrier)) {}
 
-  void received(const can::Frame& frame) override { bus.received(frame, *this); }
+  void received(const can::Frame& frame) override {
+    const std::lock_guard visit(in_bus);
+    bus->received(frame, *this);
+  }
 
   void state_changed(bool up, const std::string& why) override {
+    const std::lock_guard visit(in_bus);
     if (is_device) {
-      bus.device_changed(up, why);
+      bus->device_changed(up, why);
     } else {
-      bus.report(up ? Severity::info : Severity::warning, "guest", why, why);
+      bus->report(up ? Severity::info : Severity::warning, "guest", why, why);
     }
   }
 
   void report(Severity severity, const std::string& name, const std::string& text) override {
-    bus.report(severity, name, "", text);
-    const std::lock_guard lock(bus.mutex_);
-    bus.status_.errors += severity >= Severity::warning ? 1 : 0;
+    const std::lock_guard visit(in_bus);
+    bus->report(severity, name, "", text);
+    const std::lock_guard lock(bus->mutex_);
+    bus->status_.errors += severity >= Severity::warning ? 1 : 0;
   }
 
-  CanBus& bus;
+  std::mutex in_bus;  ///< Keeps a swap from changing `bus` under the link's thread.
+  CanBus* bus;
   bool is_device;
   std::unique_ptr<can::Link> link;
 };
@@ -90,9 +96,10 @@ SlotState& CanBus::add_slot(const Context& owner, const std::vector<const can::F
 }
 
 void CanBus::open() {
-  // A guest, or someone listening to a new vehicle, wants to see everything.
+  // A guest, or someone listening to a new vehicle, wants to see everything. So may a vehicle swapped in.
   std::vector<can::Id> wanted;
-  if (ports_.size() == 1 && ports_.front()->is_device && !runtime_.options().listen_only) {
+  if (ports_.size() == 1 && ports_.front()->is_device && !runtime_.options().listen_only &&
+      !runtime_.limits().allow_swap) {
     for (const auto& [id, route] : routes_) {
       wanted.push_back(id);
     }
@@ -102,6 +109,29 @@ void CanBus::open() {
   }
   const std::lock_guard lock(mutex_);
   open_ = true;
+}
+
+void CanBus::take_over(CanBus& old) {
+  std::deque<std::unique_lock<std::mutex>> visits;
+  for (const auto& port : old.ports_) {
+    visits.emplace_back(port->in_bus);
+    port->bus = this;
+  }
+  const std::scoped_lock lock(mutex_, old.mutex_);
+  ports_ = std::exchange(old.ports_, {});
+  open_ = std::exchange(old.open_, false);
+  status_ = old.status_;
+  if (!status_.up) {
+    runtime_.raise({Cause::bus_down, fmt::format("bus {} went down", name_), status_.why});
+  }
+  for (SlotState& slot : slots_) {
+    const auto sends = [&](const can::Frame& frame) { return routes_[frame.id].slot == &slot; };
+    for (const SlotState& before : old.slots_) {
+      if (before.name == slot.name && std::ranges::all_of(before.content.fallback().frames(), sends)) {
+        slot.go_on_from(before, runtime_.clock().now());
+      }
+    }
+  }
 }
 
 void CanBus::write(SlotState& slot, const FrameGroup& frames, const FrameGroup& fallback, Lease lease) {

@@ -58,6 +58,8 @@ class CanBus {
   /// `nudge` is posted to when service() is needed sooner than it last said.
   void set_transport(Input& nudge) { nudge_ = &nudge; }
   void open();
+  /// In place of open(), while the actors of neither run: takes the open links of `old`.
+  void take_over(CanBus& old);
 
   void write(SlotState& slot, const FrameGroup& frames, const FrameGroup& fallback, Lease lease);
   /// Ends leases and sends what is due. Returns when it must be called again.

@@ -35,6 +35,18 @@ FrameGroup SlotState::take(Time now) {
   return group;
 }
 
+void SlotState::go_on_from(const SlotState& old, Time now) {
+  sent_ = old.sent_;
+  next_change_ = old.next_change_;
+  next_repeat_ = old.next_repeat_;
+  if (old.content.leased()) {
+    content.write(old.content.fallback(), old.content.fallback(), {Time(), Time()});
+    content.expire(now);
+    changed = old.content.current() != old.content.fallback();
+    prepare_last_words();
+  }
+}
+
 void SlotState::prepare_last_words() {
   const std::size_t spare = 1 - last_words_index_;
   last_words_[spare] = sealed(content.fallback());

@@ -50,6 +50,8 @@ struct SlotState {
   Time due() const;
   /// Its content with counters and checksums; it counts as sent at `now`.
   FrameGroup take(Time now);
+  /// After a swap: counters run on, and the old fallback is sent until the new writer writes.
+  void go_on_from(const SlotState& old, Time now);
   /// Readies the fallback as it would next go out, since a signal handler can neither lock nor seal.
   void prepare_last_words();
   const FrameGroup& last_words() const { return last_words_[last_words_index_]; }

@@ -33,6 +33,7 @@ RosHub::RosHub(Runtime& runtime, const Settings& settings)
       settings.table(transport).ignore();
     }
   }
+  graph_->hub = this;
   RosTopic own;
   use_domain(own);
 }
@@ -41,12 +42,12 @@ void RosHub::use_domain(RosTopic& topic) {
   ros::Node node = node_;
   node.domain = topic.domain.value_or(node_.domain);
   topic.domain = node.domain;
-  if (links_.contains(node.domain)) {
+  if (graph_->links.contains(node.domain)) {
     return;
   }
   const auto make_link =
       settings_.citing("transport", [&] { return runtime_.plugin(node.transport).make_ros_link; });
-  links_[node.domain] = make_link(node, settings_.table(node.transport));
+  graph_->links[node.domain] = make_link(node, settings_.table(node.transport));
 }
 
 void RosHub::add_subscription(Subscription subscription) {
@@ -74,34 +75,90 @@ Publication& RosHub::add_publication(Publication publication) {
 }
 
 void RosHub::open() {
-  for (const Subscription& subscription : subscriptions_) {
-    ros::Link& link = *links_.at(*subscription.topic.domain);
+  for (std::size_t index = 0; index < subscriptions_.size(); ++index) {
+    const Subscription& subscription = subscriptions_[index];
+    const auto take = [&graph = *graph_, index](std::optional<ros::Link::CallId> call, Cdr cdr) {
+      const std::lock_guard visit(graph.in_hub);
+      graph.hub->arrived(graph.hub->subscriptions_[index], cdr, call);
+    };
+    ros::Link& link = *graph_->links.at(*subscription.topic.domain);
     const ros::Endpoint endpoint{subscription.topic.name, subscription.type, subscription.topic.qos};
     if (subscription.is_service) {
-      link.serve(endpoint, [this, &subscription](ros::Link::CallId call, Cdr cdr) {
-        arrived(subscription, cdr, call);
-      });
+      link.serve(endpoint, take);
     } else {
-      link.subscribe(endpoint, [this, &subscription](Cdr cdr) { arrived(subscription, cdr); });
+      link.subscribe(endpoint, [take](Cdr cdr) { take({}, cdr); });
     }
   }
   for (Publication& publication : publications_) {
     if (publication.kind != Publication::Kind::replies && !runtime_.options().listen_only) {
-      publication.handle = links_.at(*publication.topic.domain)
+      publication.handle = graph_->links.at(*publication.topic.domain)
                                ->advertise({publication.topic.name, publication.type, publication.topic.qos},
                                            publication.kind == Publication::Kind::exclusive);
     }
   }
-  for (const auto& [domain, link] : links_) {
-    link->open([this](Severity severity, const std::string& name, const std::string& topic,
-                      const std::string& text) { report(severity, name, topic, text); });
+  for (const auto& [domain, link] : graph_->links) {
+    link->open([&graph = *graph_](Severity severity, const std::string& name, const std::string& topic,
+                                  const std::string& text) {
+      const std::lock_guard visit(graph.in_hub);
+      graph.hub->report(severity, name, topic, text);
+    });
   }
   open_ = true;
 }
 
+std::vector<std::string> RosHub::endpoints() const {
+  std::vector<std::string> lines;
+  const auto add = [&](std::string_view role, int kind, const RosTopic& topic, const std::string& type) {
+    lines.push_back(fmt::format("{} {} {} {} {} {} {} {}", role, kind, topic.name, type,
+                                topic.domain.value_or(0), topic.qos.reliable, topic.qos.transient_local,
+                                topic.qos.depth));
+  };
+  for (const Subscription& subscription : subscriptions_) {
+    add("in", subscription.is_service ? 1 : 0, subscription.topic, subscription.type);
+  }
+  for (const Publication& publication : publications_) {
+    add("out", static_cast<int>(publication.kind), publication.topic, publication.type);
+  }
+  return lines;
+}
+
+void RosHub::open_if_unlike(const RosHub& old) {
+  if (endpoints() != old.endpoints()) {
+    open();
+  }
+}
+
+void RosHub::take_over(RosHub& old) {
+  for (Publication& publication : publications_) {
+    for (const Publication& before : old.publications_) {
+      if (before.topic.name == publication.topic.name && before.writer == publication.writer) {
+        publication.sent = before.sent;
+      }
+    }
+  }
+  if (open_) {
+    report(Severity::info, "rejoined", "", "the new vehicle has other topics, so the node has joined anew");
+    return;
+  }
+  std::swap(graph_, old.graph_);
+  std::swap(graph_->hub, old.graph_->hub);
+  std::swap(open_, old.open_);
+  for (std::size_t index = 0; index < publications_.size(); ++index) {
+    publications_[index].handle = old.publications_[index].handle;
+  }
+  // Their publishers have sent these once, and see no new subscriber.
+  for (std::size_t index = 0; index < subscriptions_.size(); ++index) {
+    const Input& before = *old.subscriptions_[index].input;
+    if (const Envelope last = before.owner->inbox().stats(before).last;
+        last.body && subscriptions_[index].topic.qos.transient_local) {
+      subscriptions_[index].input->post(last);
+    }
+  }
+}
+
 std::vector<ros::GraphTopic> RosHub::graph() const {
   std::vector<ros::GraphTopic> topics;
-  for (const auto& [domain, link] : links_) {
+  for (const auto& [domain, link] : graph_->links) {
     if (open_) {
       std::ranges::copy(link->graph(), std::back_inserter(topics));
     }
@@ -117,7 +174,7 @@ std::optional<Event> RosHub::problem(const std::string& topic) const {
 
 void RosHub::send(Publication& publication, const RosBody& body) {
   const bool is_reply = publication.kind == Publication::Kind::replies;
-  ros::Link& link = *links_.at(*publication.topic.domain);
+  ros::Link& link = *graph_->links.at(*publication.topic.domain);
   if (runtime_.options().listen_only) {
     runtime_.journal().record_rarely(
         {runtime_.clock().now(), "ros", Severity::info, "would_send",

@@ -75,6 +75,14 @@ class RosHub {
   Publication& add_publication(Publication publication);
   void open();
 
+  // For a swap, in this order.
+  /// A link takes no endpoint once it is open, so a vehicle with other endpoints than `old` needs its own.
+  void open_if_unlike(const RosHub& old);
+  /// Keeps the links' threads from delivering.
+  std::unique_lock<std::mutex> hold_messages() { return std::unique_lock(graph_->in_hub); }
+  /// While the actors of neither run, and the messages of `old` are held.
+  void take_over(RosHub& old);
+
   const std::deque<Subscription>& subscriptions() const { return subscriptions_; }
   std::deque<Publication>& publications() { return publications_; }
   /// What other nodes do, on every link.
@@ -88,6 +96,14 @@ class RosHub {
   void inject(const std::string& name, const std::string& type, bool is_service, const Bytes& cdr);
 
  private:
+  /// The links, which a swap hands from hub to hub.
+  struct Graph {
+    std::mutex in_hub;
+    RosHub* hub = nullptr;
+    std::map<int, std::unique_ptr<ros::Link>> links;
+  };
+
+  std::vector<std::string> endpoints() const;
   void use_domain(RosTopic& topic);
   void arrived(const Subscription& subscription, Cdr cdr, std::optional<ros::Link::CallId> call = {});
   void deliver(const Subscription& subscription, Cdr cdr, std::optional<ros::Link::CallId> call = {});
@@ -101,7 +117,7 @@ class RosHub {
   mutable std::mutex mutex_;
   std::map<std::string, Event> problems_;
   bool open_ = false;
-  std::map<int, std::unique_ptr<ros::Link>> links_;
+  std::unique_ptr<Graph> graph_ = std::make_unique<Graph>();
 };
 
 }  // namespace reins

@@ -38,7 +38,9 @@ class RosTransport : public Actor {
     if (settings().flag("use_sim_time", false,
                         "stamp messages with the simulator's time; decisions never use it")) {
       Clock& clock = context().runtime().clock();
-      clock.set_sim_time(0s);
+      if (!context().runtime().options().stage) {  // A swap leaves the time as it is.
+        clock.set_sim_time(0s);
+      }
       subscribe<rosgraph_msgs::Clock>(*this, topic, [&clock](const rosgraph_msgs::Clock& message) {
         clock.set_sim_time(std::chrono::seconds(std::max(message.clock.sec, 0)) +
                            Duration(message.clock.nanosec));

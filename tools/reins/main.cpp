@@ -27,6 +27,7 @@ int run_command_line(int argc, char** argv) {
   add_ctl(app);
   add_can(app);
   add_ros(app);
+  add_plugins(app);
 
   try {
     app.parse(argc, argv);

@@ -11,6 +11,7 @@ void add_run(CLI::App& app) {
     std::optional<double> seconds;
     std::optional<std::string> socket;
     bool listen_only = false;
+    bool watch = false;
   };
   const auto given = std::make_shared<Arguments>();
   CLI::App& command = *app.add_subcommand("run", "Run a vehicle in real time");
@@ -21,8 +22,11 @@ void add_run(CLI::App& app) {
   command.add_option("--socket", given->socket, "Where `reins ctl` finds this runtime")->type_name("PATH");
   command.add_flag("--listen-only", given->listen_only,
                    "Transmit nothing, and show what would have been sent");
+  command.add_flag("--watch", given->watch, "Swap the vehicle whenever its plugin or its files change");
   on_run(command, [given] {
-    SessionOptions options{.socket = given->socket, .listen_only = given->listen_only};
+    SessionOptions options{.swaps = SwapSource{given->config, given->assignments, given->watch},
+                           .socket = given->socket,
+                           .listen_only = given->listen_only};
     if (given->seconds) {
       if (!(*given->seconds >= 0 && *given->seconds <= 1e9)) {
         throw BadInput("--for takes from 0 to 1000000000 seconds");

@@ -11,6 +11,7 @@
 #include <reins/runtime/scenario/player.hpp>
 #include <reins/runtime/transport/can_bus.hpp>
 
+#include "swapper.hpp"
 #include "verbs.hpp"
 
 namespace reins::cli {
@@ -49,11 +50,11 @@ void tell(Runtime& runtime, Severity severity, std::string name, std::string tex
   runtime.journal().record({runtime.clock().now(), "runtime", severity, std::move(name), std::move(text)});
 }
 
-std::optional<Player> read_player(Runtime& runtime, std::optional<Scenario>& scenario) {
+std::shared_ptr<Player> read_player(Runtime& runtime, std::optional<Scenario>& scenario) {
   if (!scenario) {
-    return std::nullopt;
+    return nullptr;
   }
-  Player player(*scenario, runtime);
+  auto player = std::make_shared<Player>(*scenario, runtime);
   for (const char* unused : {"config", "set", "expect"}) {
     scenario->settings().json(unused, "for `reins sim`");
   }
@@ -65,32 +66,42 @@ std::optional<Player> read_player(Runtime& runtime, std::optional<Scenario>& sce
   return player;
 }
 
-void drive(Runtime& runtime, std::optional<Player>& player, const SessionOptions& options,
+void drive(Stage& stage, const std::shared_ptr<Player>& player, const SessionOptions& options,
            const ExitSignals& signals) {
   const Time end(std::min(options.duration.value_or(Duration::max()),
                           options.play ? options.play->duration() : Duration::max()));
   Time next_watch;
-  for (Time now = runtime.clock().now(); now < end; now = runtime.clock().now()) {
+  const auto do_what_is_due = [&](Time now) {
+    const Stage::Held runtime = stage.hold();
     while (player && player->next() <= now) {
       player->play_next();
     }
     if (now >= next_watch) {
       next_watch = now + watch_period;
       if (options.watch) {
-        options.watch(runtime, false);
+        options.watch(*runtime, false);
       }
     }
-    if (signals.wait(std::min({end, next_watch, player ? player->next() : never}) - runtime.clock().now()) !=
-        0) {
+    return std::min({end, next_watch, player ? player->next() : never});
+  };
+  for (Time now = stage.clock.now(); now < end; now = stage.clock.now()) {
+    const Time next = do_what_is_due(now);
+    if (signals.wait(next - stage.clock.now()) != 0) {
       return;
     }
   }
 }
 
+/// No swap comes after this, so the result is the run's last runtime.
+Runtime& ask_to_leave(Stage& stage) {
+  const Stage::Held runtime = stage.hold();
+  runtime->ask_to_leave();
+  return *runtime;
+}
+
 /// Waits, for a bounded time, until the vehicle has stopped. True if it is known not to be latched.
 bool stop_vehicle(Runtime& runtime, const ExitSignals& signals) {
   const Time asked = runtime.clock().now();
-  runtime.ask_to_leave();
   if (runtime.stop_status().writers().empty()) {
     return true;
   }
@@ -133,9 +144,13 @@ std::unique_ptr<Config> load_config(const std::string& name, const std::vector<s
 
 int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   const ExitSignals signals;
-  Runtime runtime(std::move(config), {.timing = Timing::real_time, .listen_only = options.listen_only});
+  std::shared_ptr<Player> player;
+  Swapper swapper(std::move(config), {.timing = Timing::real_time, .listen_only = options.listen_only},
+                  options.swaps);
+  Stage& stage = *swapper.stage();
+  Runtime& runtime = *stage.hold();  // Until the swapper starts.
   runtime.journal().set_log_level(options.log_level);
-  std::optional<Player> player = read_player(runtime, options.play);
+  player = read_player(runtime, options.play);
   const std::filesystem::path socket =
       options.socket ? *options.socket : AdminServer::default_path(runtime.name());
   const AdminServer admin(Console(runtime), socket);
@@ -147,7 +162,7 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
       runtime.raise({Cause::previous_run, "the previous run ended latched or unclean", "re-enable to drive"});
     }
   }
-  const LastWords last_words(runtime.can_buses());
+  std::optional<LastWords> last_words(runtime.can_buses());
   runtime.start();
   tell(runtime, Severity::info, "started",
        runtime.name() + " is running; its admin socket is " + socket.string());
@@ -155,17 +170,28 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
     tell(runtime, Severity::warning, "listen_only", "listening only: nothing is transmitted");
   }
 
-  drive(runtime, player, options, signals);
+  swapper.start([&](Runtime& next) {
+    return [&, next_player = read_player(next, options.play)] {
+      last_words.emplace(next.can_buses());
+      if (player) {
+        next_player->skip_to(player->next());
+        player = next_player;
+      }
+    };
+  });
 
-  const bool unlatched = stop_vehicle(runtime, signals);
-  runtime.fall_back();
+  drive(stage, player, options, signals);
+
+  Runtime& last = ask_to_leave(stage);
+  const bool unlatched = stop_vehicle(last, signals);
+  last.fall_back();
   if (marker && unlatched) {
     marker->clear();
   }
   exit_at_the_latest(linger + teardown_limit, success);
   std::this_thread::sleep_for(linger);
   if (options.watch) {
-    options.watch(runtime, true);
+    options.watch(last, true);
   }
   std::fflush(stdout);
   return success;

@@ -19,7 +19,16 @@ namespace reins::cli {
 /// CONFIG with each KEY=VALUE of --set applied.
 std::unique_ptr<Config> load_config(const std::string& name, const std::vector<std::string>& assignments);
 
+/// Where a swap gets the new vehicle from.
+struct SwapSource {
+  std::string config;
+  std::vector<std::string> assignments;
+  bool watch = false;
+  std::optional<std::string> plugin;  ///< The last that `reins ctl swap` named.
+};
+
 struct SessionOptions {
+  std::optional<SwapSource> swaps;
   std::optional<Scenario> play;
   std::optional<Duration> duration;
   std::optional<std::filesystem::path> socket;

@@ -25,5 +25,6 @@ void add_sim(CLI::App& app);
 void add_ctl(CLI::App& app);
 void add_can(CLI::App& app);
 void add_ros(CLI::App& app);
+void add_plugins(CLI::App& app);
 
 }  // namespace reins::cli

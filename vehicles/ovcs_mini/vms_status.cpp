@@ -35,7 +35,8 @@ class VmsStatus : public Actor {
 
   void start() override {
     reset_timer_.set(restarted() ? never : now() + first_reset);
-    wake_.set(Time(boot_time));
+    booted_ = restarted() ? booted_ : now() + boot_time;
+    wake_.set(booted_);
     if (state_ == VmsState::resetting) {
       reset();
     }
@@ -61,8 +62,7 @@ class VmsStatus : public Actor {
   }
 
   void update() {
-    if (state_ == VmsState::ok && now() >= Time(boot_time) && !controller_.ready &&
-        !controller_.why_not.empty()) {
+    if (state_ == VmsState::ok && now() >= booted_ && !controller_.ready && !controller_.why_not.empty()) {
       state_ = VmsState::failure;
       report(Severity::error, "failure", controller_.why_not + "; a re-enable resets it");
     }
@@ -100,6 +100,7 @@ class VmsStatus : public Actor {
   const can::Signal& command_ = command_frame_.signal("command");
   CanSlot command_slot_{command_frame_};
 
+  Time& booted_ = kept<Time>();
   VmsState& state_ = kept<VmsState>();
   Readiness readiness_{false, "it is starting"};
 };

@@ -3,10 +3,12 @@
 #include <map>
 #include <mutex>
 #include <random>
+#include <set>
 
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
 #include <caf/event_based_actor.hpp>
+#include <caf/logger.hpp>
 #include <caf/scheduler/test_coordinator.hpp>
 #include <caf/send.hpp>
 #include <pthread.h>
@@ -21,6 +23,7 @@ namespace {
 using BeginAtom = caf::atom_constant<caf::atom("begin")>;
 using WakeAtom = caf::atom_constant<caf::atom("wake")>;
 using AlarmAtom = caf::atom_constant<caf::atom("alarm")>;
+using PauseAtom = caf::atom_constant<caf::atom("pause")>;
 using ThawAtom = caf::atom_constant<caf::atom("thaw")>;
 
 // Past this, actors are answering each other for ever and virtual time would never move.
@@ -62,32 +65,66 @@ struct Mailbox {
   Context& context;
   std::mutex mutex;
   caf::actor actor;
+  bool retired = false;  ///< Its lane was stopped while paused.
+};
+
+/// Where lanes wait, in a pause or in a scenario's hang.
+struct Gate {
+  /// Returns whether the lane is to go on.
+  bool wait_out_pause(const LaneState* lane) {
+    std::unique_lock lock(mutex);
+    paused.insert(lane);
+    changed.notify_all();
+    changed.wait(lock, [this] { return !pausing || stopping; });
+    paused.erase(lane);
+    return !stopping;
+  }
+
+  void set(bool Gate::*flag, bool value) {
+    const std::lock_guard lock(mutex);
+    this->*flag = value;
+    changed.notify_all();
+  }
+
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::set<const LaneState*> paused;
+  bool pausing = false;
+  bool stopping = false;
 };
 
 namespace {
 
-caf::behavior run_context(caf::event_based_actor* self, Context* context) {
+caf::behavior run_context(caf::event_based_actor* self, Mailbox* mailbox) {
   // The dispatch point has reported it already.
   self->set_exception_handler([](caf::scheduled_actor*, std::exception_ptr&) -> caf::error {
     return caf::exit_reason::unhandled_exception;
   });
   return {
-      [context](BeginAtom) { context->begin(); },
-      [context](WakeAtom) { context->handle_inputs(); },
-      [context](AlarmAtom, std::int64_t time) { context->handle_alarm(Time(Duration(time))); },
+      [mailbox](BeginAtom) { mailbox->context.begin(); },
+      [mailbox](WakeAtom) {
+        if (!mailbox->retired) {
+          mailbox->context.handle_inputs();
+        }
+      },
+      [mailbox](AlarmAtom, std::int64_t time) {
+        if (!mailbox->retired) {
+          mailbox->context.handle_alarm(Time(Duration(time)));
+        }
+      },
   };
 }
 
 // Each lane's keeper monitors the lane's actors, and restarts one that throws.
 caf::behavior keep_lane(caf::event_based_actor* self, LaneState* lane, const std::vector<Mailbox*>& mailboxes,
-                        bool has_own_thread) {
+                        Gate* gate, bool has_own_thread) {
   if (has_own_thread) {
     pthread_setname_np(pthread_self(), lane->name.substr(0, 15).c_str());
     prepare_thread_for_last_words();
   }
   const auto running = std::make_shared<std::map<caf::actor_id, Mailbox*>>();
   const auto launch = [self, running](Mailbox* mailbox) {
-    const caf::actor actor = self->spawn<caf::monitored>(run_context, &mailbox->context);
+    const caf::actor actor = self->spawn<caf::monitored>(run_context, mailbox);
     running->emplace(actor.id(), mailbox);
     const std::lock_guard lock(mailbox->mutex);
     mailbox->actor = actor;
@@ -111,13 +148,20 @@ caf::behavior keep_lane(caf::event_based_actor* self, LaneState* lane, const std
   for (Mailbox* mailbox : mailboxes) {
     launch(mailbox);
   }
-  return {[lane, mailboxes](ThawAtom) {
+  const auto pause = [lane, mailboxes, gate](PauseAtom) {
+    const bool goes_on = gate->wait_out_pause(lane);
+    for (Mailbox* mailbox : mailboxes) {
+      mailbox->retired = !goes_on;
+    }
+  };
+  const auto thaw = [lane, mailboxes](ThawAtom) {
     lane->frozen = false;
     lane->busy_since = never;
     for (Mailbox* mailbox : mailboxes) {
       mailbox->send(WakeAtom::value);
     }
-  }};
+  };
+  return {pause, thaw};
 }
 
 }  // namespace
@@ -150,13 +194,10 @@ struct Engine::State {
   std::deque<CafSystem> systems;
   std::deque<Mailbox> mailboxes;
   std::vector<std::pair<LaneState*, caf::actor>> keepers;
+  Gate gate;
 
   std::mt19937 dice;
   Time shuffled_until;
-
-  std::mutex hang_mutex;
-  std::condition_variable hang_ends;
-  bool stopping = false;
 };
 
 Engine::Engine(Clock& clock) : state_(std::make_unique<State>(clock)) {}
@@ -165,7 +206,19 @@ Engine::~Engine() { stop(); }
 
 void Engine::add(Context& context) { state_->mailboxes.emplace_back(context); }
 
+void Engine::prepare() {
+  std::set<const LaneState*> lanes;
+  for (const Mailbox& mailbox : state_->mailboxes) {
+    lanes.insert(&mailbox.context.lane());
+  }
+  const bool is_virtual = state_->clock.is_virtual();
+  while (state_->systems.size() < (is_virtual ? 1 : lanes.size())) {
+    state_->systems.emplace_back(is_virtual);
+  }
+}
+
 void Engine::start() {
+  prepare();
   const bool is_virtual = state_->clock.is_virtual();
   std::vector<std::pair<LaneState*, std::vector<Mailbox*>>> lanes;
   for (Mailbox& mailbox : state_->mailboxes) {
@@ -175,14 +228,13 @@ void Engine::start() {
     (found == lanes.end() ? lanes.emplace_back(lane, std::vector<Mailbox*>()) : *found)
         .second.push_back(&mailbox);
   }
-  while (state_->systems.size() < (is_virtual ? 1 : lanes.size())) {
-    state_->systems.emplace_back(is_virtual);
-  }
   state_->clock.start();
   for (const auto& [lane, mailboxes] : lanes) {
     caf::actor_system& system = *state_->systems[is_virtual ? 0 : state_->keepers.size()].system;
-    state_->keepers.emplace_back(lane, system.spawn(keep_lane, lane, mailboxes, !is_virtual));
+    state_->keepers.emplace_back(lane, system.spawn(keep_lane, lane, mailboxes, &state_->gate, !is_virtual));
   }
+  // CAF ties this thread to the last system it used, which another thread could then never destroy.
+  caf::logger::set_current_actor_system(nullptr);
   if (is_virtual) {
     state_->set_time(Time());
     settle();
@@ -190,11 +242,7 @@ void Engine::start() {
 }
 
 void Engine::stop() {
-  {
-    const std::lock_guard lock(state_->hang_mutex);
-    state_->stopping = true;
-  }
-  state_->hang_ends.notify_all();
+  state_->gate.set(&Gate::stopping, true);
   for (const auto& [lane, keeper] : std::exchange(state_->keepers, {})) {
     caf::anon_send_exit(keeper, caf::exit_reason::user_shutdown);
   }
@@ -208,6 +256,26 @@ void Engine::stop() {
   state_->systems.clear();
 }
 
+const LaneState* Engine::pause(const std::vector<const LaneState*>& lanes, Duration limit) {
+  Gate& gate = state_->gate;
+  const auto deadline = Clock::Steady::now() + limit;
+  gate.set(&Gate::pausing, true);
+  for (const LaneState* lane : lanes) {
+    for (const auto& [kept_lane, keeper] : state_->keepers) {
+      if (kept_lane == lane) {
+        caf::anon_send(keeper, PauseAtom::value);
+      }
+    }
+    std::unique_lock lock(gate.mutex);
+    if (!gate.changed.wait_until(lock, deadline, [&] { return gate.paused.contains(lane); })) {
+      return lane;
+    }
+  }
+  return nullptr;
+}
+
+void Engine::resume() { state_->gate.set(&Gate::pausing, false); }
+
 void Engine::wake(const Context& context) { state_->mailboxes[context.index()].send(WakeAtom::value); }
 
 void Engine::set_alarm(const Context& context, Time time) {
@@ -219,9 +287,10 @@ void Engine::set_alarm(const Context& context, Time time) {
 
 void Engine::hang(LaneState& lane, Time until) {
   if (!state_->clock.is_virtual()) {
-    std::unique_lock lock(state_->hang_mutex);
+    std::unique_lock lock(state_->gate.mutex);
     const Time end = std::min(until, state_->clock.now() + 24h * 365);
-    state_->hang_ends.wait_until(lock, state_->clock.to_steady(end), [this] { return state_->stopping; });
+    state_->gate.changed.wait_until(lock, state_->clock.to_steady(end),
+                                    [this] { return state_->gate.stopping; });
     return;
   }
   lane.frozen = true;
