@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 #include <system_error>
 #include <utility>
 
@@ -24,8 +23,7 @@ namespace {
 LogReader::LogReader(const std::filesystem::path& file)
     : name_(file == "-" ? "standard input" : file.string()),
       descriptor_(file == "-" ? dup(STDIN_FILENO) : open(file.c_str(), O_RDONLY | O_CLOEXEC)),
-      buffer_(65536),
-      unread_(buffer_.data(), 0) {
+      buffer_(65536) {
   if (descriptor_ < 0) {
     refuse_unreadable(name_);
   }
@@ -42,7 +40,7 @@ void LogReader::refuse(std::string_view why) const {
 std::optional<std::string_view> LogReader::next_line() {
   std::size_t end = unread_.find('\n');
   while (end == std::string_view::npos && !ended_ && unread_.size() <= max_line_bytes) {
-    std::memmove(buffer_.data(), unread_.data(), unread_.size());
+    std::char_traits<char>::move(buffer_.data(), unread_.data(), unread_.size());
     const ssize_t count = TEMP_FAILURE_RETRY(
         read(descriptor_, buffer_.data() + unread_.size(), buffer_.size() - unread_.size()));
     if (count < 0) {
@@ -65,7 +63,11 @@ std::optional<std::string_view> LogReader::next_line() {
   if (line.starts_with("\xEF\xBB\xBF")) {
     line.remove_prefix(3);
   }
-  return line.substr(0, line.find_last_not_of('\r') + 1);
+  line = line.substr(0, line.find_last_not_of('\r') + 1);
+  if (line.find('\r') != std::string_view::npos) {
+    refuse("lines must end in LF or CRLF, not in CR alone");
+  }
+  return line;
 }
 
 std::optional<LogEntry> LogReader::next() {

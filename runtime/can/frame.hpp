@@ -15,7 +15,7 @@ struct Id {
   std::uint32_t value = 0;
   bool extended = false;
 
-  auto operator<=>(const Id&) const = default;
+  auto operator<=>(const Id&) const = default;  // NOLINT(modernize-use-nullptr): it means a 0.
 };
 
 inline constexpr std::uint32_t max_standard_id = 0x7FF;

@@ -59,6 +59,7 @@ TEST(Candump, NamesTheLineOfWhatItCannotRead) {
       {"can0 123 [1] 00 11", "expected no more than 1"},
       {"can0 123 [9] 00", "expected a length"},
       {"can0 123 [99] 00", "expected a length"},
+      {"# a comment\r(1.0) can0 123#00\r", "lines must end in LF or CRLF"},
       {std::string(100'000, 'x'), "the line is longer"}};
   for (const auto& each : cases) {
     EXPECT_THAT([&] { entries_of("(0.0) can0 123#\n" + each.first); },

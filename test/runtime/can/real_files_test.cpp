@@ -142,9 +142,9 @@ TEST(RealLogs, ThreeBuses) {
   EXPECT_EQ(std::ranges::count(log.labels["handbrake_status.handbrake_engaged"], "true"), 90);
   EXPECT_THAT(log.values.at("inverter_status.inverter_output_voltage"), Each(330));
 
+  const std::string mini = REINS_SOURCE_DIR "/vehicles/ovcs_mini/ovcs_mini.dbc";
   const test::Outcome ovcs =
-      test::run_reins({"can", "decode", "--db", REINS_SOURCE_DIR "/vehicles/ovcs_mini/ovcs_mini.dbc", "--bus",
-                       "vcan0", folder / "ovcs1-three-buses.log"});
+      test::run_reins({"can", "decode", "--db", mini, "--bus", "vcan0", folder / "ovcs1-three-buses.log"});
   std::map<std::string, int> labels;
   std::istringstream lines(ovcs.out);
   for (std::string line; std::getline(lines, line);) {
