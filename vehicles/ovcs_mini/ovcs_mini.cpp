@@ -1,6 +1,7 @@
 // The OVCS Mini's wiring. Actors are added in the order in which a command passes them.
 
 #include <reins/actors/authority/authority.hpp>
+#include <reins/actors/autoware/interface.hpp>
 #include <reins/actors/drivers/drivers.hpp>
 #include <reins/actors/input/input.hpp>
 #include <reins/actors/motion/motion.hpp>
@@ -22,7 +23,12 @@ void add_bridge(Vehicle& vehicle, const Chassis& chassis) {
 
 void add_vms(Vehicle& vehicle, const Chassis& chassis) {
   add_actuator_freshness(vehicle);
-  add_velocity_freshness(vehicle, chassis);
+  if (vehicle.settings().table("parts").choice("planner", "nav2", {"nav2", "autoware"},
+                                               "whose commands it follows") == "autoware") {
+    autoware::add_interface_as_planner(vehicle);
+  } else {
+    add_velocity_freshness(vehicle, chassis);
+  }
   add_radio(vehicle);
   add_vms_status(vehicle);
   add_arbiter(vehicle);

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <reins/actors/autoware/by_wire/converter.hpp>
+#include <reins/actors/autoware/by_wire/handshake.hpp>
+#include <reins/actors/autoware/by_wire/shifter.hpp>
+#include <reins/actors/autoware/features.hpp>
+#include <reins/runtime/actor/actor.hpp>
+#include <reins/runtime/actor/system_topics.hpp>
+
+namespace reins::autoware {
+
+/// What a vehicle last said. A measurement is left out while its report is missing or invalid.
+struct Feedback {
+  std::optional<double> speed_mps;
+  bool speed_is_unsigned = false;        ///< Then the gear gives the sign.
+  std::optional<double> tire_angle_rad;  ///< With none, it follows from the steering wheel's.
+  VehicleState state;
+  AxisReport steering;
+  AxisReport speed;
+  bool emergency_button = false;
+  std::string trouble;  ///< A fault, or a needed report that is missing; empty if there is none.
+};
+
+/// Everything that a vehicle's command frames may hold. What is not enabled is at rest.
+struct Setpoints {
+  bool clear_override = false;
+
+  bool speed_enabled = false;
+  double speed_mps = 0;   ///< Negative in reverse, even if it is 0.
+  double accel_mps2 = 0;  ///< Along the direction of travel.
+  double jerk_mps3 = 0;
+  Pedals pedals;
+  Shift gear = Shift::none;
+
+  bool steering_enabled = false;
+  double tire_angle_rad = 0;
+  double tire_rate_radps = 0;
+  double steer = 0;  ///< From the SteeringConverter.
+  Lights lights;
+
+  std::vector<std::optional<double>> accessories;  ///< Those that have been commanded.
+};
+
+/// The driver of a vehicle that Autoware drives by wire. It engages and releases the actuators, turns each
+/// approval into setpoints and notices a person taking over. A vehicle adds only how its frames are coded.
+class Driver : public Actor {
+ public:
+  void start() override;
+
+ protected:
+  /// With `clears_overrides`, an override stands until it is cleared, so it is no obstacle to engaging.
+  Driver(Context& context, const Features& features, bool clears_overrides);
+
+  virtual Feedback feedback() const = 0;
+  /// Past the lease's deadline, `fallback` is to go out.
+  virtual void send(const Setpoints& setpoints, const Setpoints& fallback, Lease lease) = 0;
+
+  /// To be called after each report from the vehicle.
+  void heard();
+
+ private:
+  /// A restarted driver goes on braking, with no new handshake.
+  struct Memory {
+    EngagementStatus status;
+    Engagement engagement;
+    Handshake steering;
+    Handshake speed;
+    Shifter shifter;
+    std::vector<std::optional<double>> accessories;
+    bool reversing = false;
+  };
+
+  void engage(const Engagement& engagement);
+  void measure();
+  bool shake_hands(const Feedback& before);
+  std::string reason_to_let_go(std::string_view axis, const Handshake& handshake, const AxisReport& report,
+                               const AxisReport& before) const;
+  std::string obstacle() const;
+  void publish();
+
+  void command();
+  void set_steering(Setpoints& setpoints, const Demand& demand);
+  void set_speed(Setpoints& setpoints, const Demand& demand);
+  void set_stop(Setpoints& setpoints, const Stop& stop) const;
+
+  bool simulated_gears_;
+  bool clears_overrides_;
+  double lock_rad_;
+  Duration engage_timeout_;
+  PedalConverter pedals_;
+  SteeringConverter steering_;
+
+  const Approval& approval_;
+  const Shift& chosen_gear_;
+  const Lights& chosen_lights_;
+  Output<EngagementStatus> status_output_;
+  Output<VehicleState> state_output_;
+  Output<Speed> speed_output_;
+  Output<TireAngle> tire_angle_output_;
+  Output<Fault> fault_;
+
+  Memory& memory_;
+  Feedback feedback_;
+  SteeringConverter::Measured& measured_;  ///< The last that was known.
+  EngagementStatus published_status_;
+  Time steered_at_;
+};
+
+}  // namespace reins::autoware

@@ -1,0 +1,129 @@
+#include <cmath>
+
+#include <reins/actors/autoware/by_wire/pacmod_frames.hpp>
+#include <reins/actors/autoware/by_wire/simulated_vehicle.hpp>
+#include <reins/actors/messages/chassis.hpp>
+
+namespace reins::autoware {
+namespace {
+
+class SimulatedPacmod : public SimulatedVehicle {
+  using enum PacmodFrames::System;
+
+ public:
+  SimulatedPacmod(Context& context, const Features& features)
+      : SimulatedVehicle(context), frames_(*this, features) {
+    units_.resize(frames_.systems.size());
+    for (std::size_t index = 0; index < units_.size(); ++index) {
+      const PacmodSystem& system = frames_.systems[index];
+      system.command.frame.on_receive([this, index](const can::Frame& frame) { take(index, frame); },
+                                      system.command.signal->bits.bytes_needed());
+      slots_.emplace_back(system.output.frame, paced);
+    }
+  }
+
+ private:
+  struct Unit : SimulatedSystem {
+    double value = 0;  ///< The last that it was given while enabled.
+    Time commanded_at;
+  };
+
+  inline static const SlotOptions paced{.period = pacmod_period, .paced_by_writer = true};
+
+  void take(std::size_t index, const can::Frame& frame) {
+    const PacmodSystem& system = frames_.systems[index];
+    Unit& unit = units_[index];
+    watch();
+    unit.command(system.enable.read_raw(frame) != 0, system.clear_override.read_raw(frame) != 0, !blocked());
+    unit.commanded_at = arrival();
+    unit.value = unit.enabled ? system.command.signal->read(frame) : unit.value;
+  }
+
+  bool overridden() const { return std::ranges::any_of(units_, &Unit::overridden); }
+
+  /// The emergency button simply takes the systems' power.
+  bool blocked() const {
+    return overridden() || disturbed_by(Disturbance::button) || disturbed_by(Disturbance::fault);
+  }
+
+  void watch() {
+    for (std::size_t index = 0; index < units_.size(); ++index) {
+      const bool touched = (index == brake && disturbed_by(Disturbance::brake)) ||
+                           (index == accel && disturbed_by(Disturbance::throttle)) ||
+                           (index == steering && disturbed_by(Disturbance::steering));
+      units_[index].watch(touched, now() - units_[index].commanded_at > command_timeout());
+    }
+    if (blocked()) {
+      std::ranges::for_each(units_, [](Unit& unit) { unit.enabled = false; });
+    }
+  }
+
+  std::optional<double> given(std::size_t index) const {
+    return units_[index].enabled ? std::optional(units_[index].value) : std::nullopt;
+  }
+
+  Applied apply() override {
+    watch();
+    // Like a real gear lever, it is locked unless the brake is pressed.
+    const bool may_shift = given(brake) > 0 && units_[shift].enabled;
+    return {.pedals = {given(accel).value_or(0), given(brake).value_or(0)},
+            .steer = given(steering),
+            .gear = may_shift ? pacmod_gear(std::lround(units_[shift].value)) : Shift::none};
+  }
+
+  double output_of(std::size_t index) const {
+    switch (index) {
+      case brake:
+        return body().pedals.brake;
+      case accel:
+        return body().pedals.throttle;
+      case steering:
+        return steering_wheel_rad();
+      case shift:
+        return static_cast<double>(pacmod_code(body().gear));
+      case turn:
+        return given(turn).value_or(pacmod_code(Lights()));
+      default:
+        return units_[index].value;
+    }
+  }
+
+  void send_reports() override {
+    watch();
+    can::Frame global = frames_.global.blank();
+    frames_.enabled.write_raw(global, std::ranges::any_of(units_, &Unit::enabled));
+    frames_.overridden.write_raw(global, overridden());
+    frames_.fault.write_raw(global, disturbed_by(Disturbance::fault));
+    global_slot_.write(global);
+
+    for (std::size_t index = 0; index < units_.size(); ++index) {
+      const PacmodSystem& system = frames_.systems[index];
+      can::Frame frame = system.output.frame.blank();
+      system.enabled.write_raw(frame, units_[index].enabled);
+      system.overridden.write_raw(frame, units_[index].overridden);
+      system.output.signal->write(frame, output_of(index));
+      slots_[index].write(frame);
+    }
+
+    can::Frame wheels = frames_.wheels.blank();
+    for (const can::Signal& wheel : frames_.wheels.layout().signals) {
+      wheel.write(wheels, std::abs(body().car.speed_mps) / wheel_radius_m_);
+    }
+    wheels_slot_.write(wheels);
+  }
+
+  double wheel_radius_m_ = Geometry::read(settings("geometry")).wheel_radius_m;
+  PacmodFrames frames_;
+  CanSlot global_slot_{frames_.global, paced};
+  CanSlot wheels_slot_{frames_.wheels, paced};
+  std::vector<CanSlot> slots_;
+  std::vector<Unit>& units_ = kept<std::vector<Unit>>();
+};
+
+}  // namespace
+
+void add_simulated_pacmod(Vehicle& vehicle, const Features& features) {
+  vehicle.add<SimulatedPacmod>("simulated_vehicle", lanes::simulation, features);
+}
+
+}  // namespace reins::autoware

@@ -1,0 +1,217 @@
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <reins/actors/autoware/parts.hpp>
+#include <reins/actors/messages/chassis.hpp>
+#include <reins/runtime/actor/ros.hpp>
+#include <reins/runtime/ros/msg/autoware_control_msgs.hpp>
+#include <reins/runtime/ros/msg/autoware_vehicle_msgs.hpp>
+#include <reins/runtime/ros/msg/tier4_vehicle_msgs.hpp>
+
+namespace reins::autoware {
+namespace {
+
+using autoware_control_msgs::Control;
+using autoware_vehicle_msgs::GearCommand;
+using tier4_vehicle_msgs::VehicleEmergencyStamped;
+
+Shift shift_of(const GearCommand& gear) {
+  switch (gear.command) {
+    case GearCommand::none:
+      return Shift::none;
+    case GearCommand::neutral:
+      return Shift::neutral;
+    case GearCommand::reverse:
+    case GearCommand::reverse_2:
+      return Shift::reverse;
+    case GearCommand::park:
+      return Shift::park;
+    case GearCommand::low:
+    case GearCommand::low_2:
+      return Shift::low;
+    default:
+      if (gear.command > GearCommand::drive_18) {
+        throw BadInput(fmt::format("{} is no gear", gear.command));
+      }
+      return Shift::drive;
+  }
+}
+
+// The is_defined flags are not looked at: the gate's stop commands leave them false.
+Motion motion_of(const Control& control) {
+  return {control.longitudinal.velocity, control.longitudinal.acceleration,
+          control.lateral.steering_tire_angle, control.longitudinal.jerk,
+          control.lateral.steering_tire_rotation_rate};
+}
+
+/// What is not finite stays so, for the supervisor to refuse.
+double clamp_finite(double value, double low, double high) {
+  return std::isfinite(value) ? std::clamp(value, low, high) : value;
+}
+
+class Commands : public Actor {
+ public:
+  Commands(Context& context, Features features) : Actor(context), features_(std::move(features)) {
+    subscribe<Control>(*this, topic("control"), [this](const Control& control) {
+      motion_ = motion_of(control);
+      motion_at_ = arrival();
+      publish();
+    });
+    subscribe<GearCommand>(*this, topic("gear"), [this](const GearCommand& gear) { choose(shift_of(gear)); });
+    subscribe<VehicleEmergencyStamped>(*this, topic("emergency"),
+                                       [this](const auto& command) { set_emergency(command.emergency); },
+                                       {Keep::recent});
+    subscribe_to_actuation();
+    show("emergency", memory_.emergency, Shown::in_status);
+    show("gear", memory_.gear);
+  }
+
+  void start() override {
+    shift();
+    chosen_gear_(memory_.gear);
+  }
+
+ private:
+  static constexpr Time long_ago{-24h};
+
+  struct Memory {
+    bool emergency = false;
+    Shift gear = Shift::none;
+    bool gear_is_missing = false;  ///< The last one asked for.
+  };
+
+  // Volatile, which matches both of Autoware's gates and is not replayed an old command.
+  RosTopic topic(const std::string& name) const {
+    return ros_topic(*this, settings(), name + "_topic", "/control/command/" + name + "_cmd", qos::newest,
+                     "from Autoware");
+  }
+
+  void subscribe_to_actuation() {
+    const RosTopic actuation = topic("actuation");
+    if (!use_actuation_) {
+      return;
+    }
+    if (!features_.pedals) {
+      settings().refuse("use_actuation_cmd", "this vehicle has no pedals");
+    }
+    const auto take = [this](const auto& command) {
+      pedals_ = {command.accel_cmd, command.brake_cmd};
+      pedals_at_ = arrival();
+      publish();
+    };
+    subscribe<tier4_vehicle_msgs::ActuationCommandStamped>(
+        *this, actuation, [take](const auto& stamped) { take(stamped.actuation); });
+    subscribe<autoware_vehicle_msgs::ActuationCommandStamped>(
+        *this, actuation, [take](const auto& stamped) { take(stamped.actuation_command); });
+  }
+
+  void set_emergency(bool emergency) {
+    if (emergency != std::exchange(memory_.emergency, emergency)) {
+      report(emergency ? Severity::warning : Severity::info, emergency ? "emergency" : "emergency_over",
+             emergency ? "Autoware commands an emergency stop" : "Autoware has ended its emergency stop");
+    }
+    emergency_at_ = emergency ? arrival() : emergency_at_;
+    publish();
+  }
+
+  void choose(Shift gear) {
+    if (gear != Shift::none) {
+      if (!features_.has(gear)) {
+        missing_feature_(fmt::format("the gear {}", name_of(gear)));
+        gear = gear == Shift::low ? Shift::drive : gear;
+      }
+      memory_.gear_is_missing = !features_.has(gear);
+    }
+    asked_gear_ = features_.has(gear) ? gear : Shift::none;
+    publish();
+  }
+
+  /// A simulated gear changes only at rest, as a real one does.
+  void shift() {
+    Shift gear = asked_gear_;
+    if (features_.simulated_gears && (gear == Shift::none || !at_rest(speed_.mps))) {
+      gear = memory_.gear == Shift::none ? Shift::park : memory_.gear;
+    }
+    if (gear != std::exchange(memory_.gear, gear)) {
+      chosen_gear_(gear);
+    }
+  }
+
+  bool gear_lets_it_move() const {
+    if (memory_.gear_is_missing || !features_.simulated_gears) {
+      return !memory_.gear_is_missing;
+    }
+    const int direction = direction_of(memory_.gear);
+    const bool leaves_it = asked_gear_ != Shift::none && direction_of(asked_gear_) != direction;
+    return direction != 0 && !leaves_it && !(motion_.speed_mps * direction < 0);
+  }
+
+  Demand demand(Time sampled_at) const {
+    if (memory_.emergency) {
+      return Stop{.decel_mps2 = emergency_decel_mps2_};
+    }
+    if (now() - sampled_at > timeout_) {
+      return Stop();
+    }
+    if (!gear_lets_it_move()) {
+      // Still a motion, so that the steering is followed and limited.
+      return Motion{0, -holding_decel_mps2, motion_.tire_angle_rad, 0, motion_.tire_rate_radps};
+    }
+    if (!use_actuation_) {
+      return motion_;
+    }
+    return Effort{clamp_finite(pedals_.throttle, 0, 1), clamp_finite(pedals_.brake, 0, 1),
+                  clamp_finite(motion_.tire_angle_rad / lock_rad_, -1, 1),
+                  memory_.gear == Shift::reverse ? Direction::backward : Direction::forward};
+  }
+
+  /// Says nothing once the commands have ceased: the last request's deadline then latches the stop.
+  void publish() {
+    shift();
+    const Time sampled_at = use_actuation_ ? std::min(motion_at_, pedals_at_) : motion_at_;
+    const Time heard_at = std::max(sampled_at, emergency_at_);
+    const Request request{demand(sampled_at), Source::software, heard_at, heard_at + timeout_};
+    if (now() <= request.deadline && request != std::exchange(sent_, request)) {
+      request_(request);
+    }
+  }
+
+  /// What Autoware's gate holds a stop with.
+  static constexpr double holding_decel_mps2 = 1.5;
+
+  Features features_;
+  double lock_rad_ = Geometry::read(settings("geometry")).max_tire_angle_rad;
+  Duration timeout_ = command_timeout(*this);
+  double emergency_decel_mps2_ =
+      settings().number("emergency_decel_mps2", 2.4, {0.1, 20}, "while Autoware commands an emergency");
+  bool use_actuation_ =
+      settings().flag("use_actuation_cmd", false, "take the pedals from Autoware's own converter");
+
+  const Speed& speed_ = latest(topics::speed);
+  Output<Request> request_ = output(topics::autoware_request);
+  Output<Shift> chosen_gear_ = output(topics::chosen_gear);
+  Output<std::string> missing_feature_ = output(topics::missing_feature);
+
+  Memory& memory_ = kept<Memory>();
+  Shift asked_gear_ = Shift::none;
+  Motion motion_;
+  Pedals pedals_;
+  Time motion_at_ = long_ago;
+  Time pedals_at_ = long_ago;
+  Time emergency_at_ = long_ago;
+  Request sent_;
+};
+
+}  // namespace
+
+Duration command_timeout(const Actor& actor) {
+  return actor.settings("commands")
+      .duration("timeout_s", 500ms, {0.02, 60}, "while engaged, a longer gap latches a stop");
+}
+
+void add_commands(Vehicle& vehicle, const Features& features) {
+  vehicle.add<Commands>("commands", lanes::command, features);
+}
+
+}  // namespace reins::autoware

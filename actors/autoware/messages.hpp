@@ -1,0 +1,122 @@
+#pragma once
+
+// What the Autoware interface and a vehicle's driver tell each other, beside requests and approvals.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <reins/actors/messages/feedback.hpp>
+#include <reins/actors/messages/request.hpp>
+
+namespace reins::autoware {
+
+/// Numbered as in Autoware's ControlModeReport.
+// clang-format off
+BOOST_DEFINE_ENUM_CLASS(Mode,
+    no_command, autonomous, steer_only, velocity_only, manual, disengaged, not_ready)
+// clang-format on
+
+/// `none`: no gear is asked for, or none is known.
+BOOST_DEFINE_ENUM_CLASS(Shift, none, park, reverse, neutral, drive, low)
+
+/// 1, -1, or 0 for a gear that drives nothing.
+constexpr int direction_of(Shift gear) {
+  return gear == Shift::reverse ? -1 : gear == Shift::drive || gear == Shift::low ? 1 : 0;
+}
+
+/// Any slower is at rest.
+inline constexpr double rest_mps = 0.1;
+
+constexpr bool at_rest(std::optional<double> speed_mps) {
+  return speed_mps && -rest_mps < *speed_mps && *speed_mps < rest_mps;
+}
+
+/// Whether a stop is latched, or is about to be because the supervisor has gone quiet.
+constexpr bool stopped(const Approval& approval, Time now) {
+  return approval.decision == Decision::stop || now > approval.lease.deadline;
+}
+
+BOOST_DEFINE_ENUM_CLASS(Turn, none, left, right)
+
+struct Lights {
+  Turn turn = Turn::none;
+  bool hazard = false;
+  bool operator==(const Lights&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Lights, (), (turn, hazard))
+
+/// Which actuators software is to drive. Each accepted request has a new id.
+struct Engagement {
+  bool steering = false;
+  bool speed = false;
+  std::uint32_t id = 0;
+
+  bool any() const { return steering || speed; }
+  bool full() const { return steering && speed; }
+};
+BOOST_DESCRIBE_STRUCT(Engagement, (), (steering, speed, id))
+
+BOOST_DEFINE_ENUM_CLASS(Progress, engaging, engaged, ended)
+
+/// The vehicle's answer to the engagement with this id. One that has ended never comes back.
+struct EngagementStatus {
+  std::uint32_t id = 0;
+  Progress progress = Progress::engaging;
+  std::string why_ended;
+  bool working = false;                                              ///< It is heard from, and has no fault.
+  std::string obstacle = "nothing has been heard from the vehicle";  ///< To engaging now; empty if none.
+  bool operator==(const EngagementStatus&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(EngagementStatus, (), (id, progress, why_ended, working, obstacle))
+
+struct Pedals {
+  double throttle = 0;
+  double brake = 0;
+  bool operator==(const Pedals&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Pedals, (), (throttle, brake))
+
+/// A value for the signal of `Features::accessories[index]`.
+struct AccessoryCommand {
+  std::size_t index = 0;
+  double value = 0;
+};
+BOOST_DESCRIBE_STRUCT(AccessoryCommand, (), (index, value))
+
+struct AccessoryState {
+  std::optional<double> commanded;
+  std::optional<double> reported;
+  bool operator==(const AccessoryState&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(AccessoryState, (), (commanded, reported))
+
+/// What a vehicle reports beside its speed and its tire angle. It comes several times a second.
+struct VehicleState {
+  Shift gear = Shift::none;
+  Lights lights;
+  std::optional<Pedals> pedals;
+  std::optional<double> steering_wheel_rad;
+  std::optional<double> battery_percent;
+  std::vector<AccessoryState> accessories;
+  bool operator==(const VehicleState&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(VehicleState, (),
+                      (gear, lights, pedals, steering_wheel_rad, battery_percent, accessories))
+
+}  // namespace reins::autoware
+
+namespace reins::topics {
+/// What Autoware asks for, engaged or not.
+inline constexpr Topic<Request> autoware_request{"autoware_request", Flow::command};
+inline constexpr Topic<autoware::Engagement> engagement{"engagement"};
+inline constexpr Topic<autoware::EngagementStatus> engagement_status{"engagement_status"};
+inline constexpr Topic<autoware::Mode> control_mode{"control_mode"};
+/// The gear to shift to; on a vehicle with no gears, the simulated one.
+inline constexpr Topic<autoware::Shift> chosen_gear{"chosen_gear"};
+inline constexpr Topic<autoware::Lights> chosen_lights{"chosen_lights"};
+inline constexpr Topic<autoware::AccessoryCommand> accessory_command{"accessory_command", Flow::event};
+inline constexpr Topic<autoware::VehicleState> vehicle_state{"vehicle_state"};
+/// The name of a feature that was commanded, though the vehicle lacks it.
+inline constexpr Topic<std::string> missing_feature{"missing_feature", Flow::event};
+}  // namespace reins::topics

@@ -1,0 +1,31 @@
+#pragma once
+
+// The actors that make up the interface, in the order in which a command passes them.
+
+#include <reins/actors/autoware/features.hpp>
+#include <reins/runtime/actor/vehicle.hpp>
+
+namespace reins::autoware {
+
+/// What the driver said longer ago than this is not passed on to Autoware, whose monitors then notice.
+inline constexpr Duration feedback_limit = 300ms;
+
+/// `commands`: turns control, gear, emergency and actuation commands into one request.
+void add_commands(Vehicle& vehicle, const Features& features);
+/// For how long a command holds.
+Duration command_timeout(const Actor& actor);
+/// `control_mode`: passes that request on to `topic` while engaged, and `when_disengaged` otherwise.
+void add_control_mode(Vehicle& vehicle, const Features& features, Topic<Request> topic,
+                      const Request& when_disengaged);
+/// `radio_engagement`: lets Autoware engage for as long as the radio hands the vehicle to the planner.
+void add_radio_engagement(Vehicle& vehicle);
+/// `accessories`: takes commands for the lights and for `[controls]`, and reports on the latter.
+void add_accessories(Vehicle& vehicle, const Features& features);
+/// `door_service`: the services and the status of `[doors]`.
+void add_door_service(Vehicle& vehicle, const Features& features);
+/// `reports`: what is under /vehicle/status.
+void add_reports(Vehicle& vehicle, const Features& features);
+/// `features`: lists them, and warns when a missing one is commanded.
+void add_feature_list(Vehicle& vehicle, const Features& features);
+
+}  // namespace reins::autoware

@@ -1,0 +1,91 @@
+#pragma once
+
+// Bindings at work on a bus. The driver writes what the simulated hardware reads, and the other way round.
+
+#include <functional>
+
+#include <reins/runtime/actor/can.hpp>
+
+#include "bindings.hpp"
+#include "protection.hpp"
+
+namespace reins::generic {
+
+struct BoundSignal {
+  /// `value` is the quantity's.
+  void write(can::Frame& frame, double value) const;
+  /// None if it is not a finite number.
+  std::optional<double> read(const can::Frame& frame) const;
+
+  Binding binding;
+  const can::Signal* signal;
+};
+
+/// One frame's bindings, checked against the database. Throws BadInput, naming the binding that does not fit.
+struct BoundFrame {
+  BoundFrame(Actor& actor, const FrameBindings& bindings);
+
+  CanFrame frame;
+  std::vector<BoundSignal> signals;  ///< But for the counter and the checksum.
+  std::optional<Counter> counter;
+  std::optional<Checksum> checksum;
+  /// Blank frames that carry every bound signal between them: one, unless it is multiplexed.
+  std::vector<can::Frame> pages;
+};
+
+/// Of a frame that Reins sends.
+Duration period_of(const FrameBindings& bindings, const CanFrame& frame);
+
+class FrameWriter {
+ public:
+  using Fill = std::function<void(const BoundSignal& signal, can::Frame& page)>;
+
+  FrameWriter(const BoundFrame& bound, SlotOptions options);
+
+  /// A status, or a command under a lease.
+  void write(const Fill& fill, const Fill& fill_fallback = {}, Lease lease = {});
+  void fall_silent() { slot_.fall_silent(); }
+
+ private:
+  std::vector<can::Frame> filled(const Fill& fill) const;
+
+  BoundFrame bound_;
+  CanSlot slot_;
+};
+
+/// The quantities in the frames that go one way. A frame with a wrong counter or checksum is dropped.
+class FrameReader {
+ public:
+  using Timeout = std::function<Duration(const FrameBindings& bindings, const CanFrame& frame)>;
+
+  FrameReader(Actor& actor, const Side& side, const Timeout& timeout, const Actor::Action& then);
+  FrameReader(const FrameReader&) = delete;
+  FrameReader& operator=(const FrameReader&) = delete;
+
+  /// Of several signals: the mean of a measure, all of `enabled`, and any of another flag. None if no signal
+  /// is bound, or if one is missing. A flag stands however old: silence does not say that it has changed.
+  std::optional<double> get(Quantity quantity, std::size_t accessory = 0) const;
+  bool is_on(Quantity flag) const { return get(flag) == 1; }
+  /// By its sign signal, which may be bound alone, or else by its value.
+  bool is_negative(Quantity quantity) const;
+  autoware::Lights lights() const;
+  /// "FRAME.SIGNAL" of the first that is needed for driving, and is missing; empty if none is.
+  std::string missing() const;
+
+ private:
+  struct Reading {
+    BoundSignal bound;
+    std::string name;
+    Duration timeout;
+    std::optional<double> value;
+    Time at;
+  };
+
+  bool is_fresh(const Reading& reading) const;
+  bool passes(const BoundFrame& bound, const can::Frame& frame, std::optional<can::Frame>& previous);
+
+  Actor& actor_;
+  std::vector<Reading> readings_;
+};
+
+}  // namespace reins::generic

@@ -1,0 +1,191 @@
+#include <fmt/core.h>
+
+#include <reins/actors/autoware/by_wire/driver.hpp>
+#include <reins/actors/autoware/by_wire/signals.hpp>
+#include <reins/actors/messages/chassis.hpp>
+
+#include "actors.hpp"
+#include "bound_frame.hpp"
+
+namespace reins::generic {
+namespace {
+
+using autoware::Setpoints;
+
+double value_in(const Setpoints& setpoints, const Binding& binding) {
+  switch (binding.quantity) {
+    case Quantity::speed:
+      return setpoints.speed_mps;
+    case Quantity::acceleration:
+      return setpoints.accel_mps2;
+    case Quantity::jerk:
+      return setpoints.jerk_mps3;
+    case Quantity::throttle:
+      return setpoints.pedals.throttle;
+    case Quantity::brake:
+      return setpoints.pedals.brake;
+    case Quantity::gear:
+      return static_cast<double>(setpoints.gear);
+    case Quantity::tire_angle:
+      return setpoints.tire_angle_rad;
+    case Quantity::tire_rate:
+      return setpoints.tire_rate_radps;
+    case Quantity::steer:
+      return setpoints.steer;
+    case Quantity::turn_indicators:
+      return static_cast<double>(setpoints.lights.turn);
+    case Quantity::hazard_lights:
+      return setpoints.lights.hazard;
+    case Quantity::lights:
+      return code_of(setpoints.lights);
+    case Quantity::enabled:
+      return setpoints.speed_enabled || setpoints.steering_enabled;
+    case Quantity::speed_enabled:
+      return setpoints.speed_enabled;
+    case Quantity::steering_enabled:
+      return setpoints.steering_enabled;
+    case Quantity::clear_override:
+      return setpoints.clear_override;
+    case Quantity::accessory:
+      return setpoints.accessories[binding.accessory].value_or(0);
+    default:
+      return binding.constant;
+  }
+}
+
+bool is_engaged(const Setpoints& setpoints, const Binding& binding) {
+  if (binding.quantity == Quantity::accessory) {
+    return setpoints.accessories[binding.accessory].has_value();
+  }
+  const bool of_speed = is_of_speed(binding.quantity) || binding.quantity == Quantity::speed_enabled;
+  const bool of_steering = is_of_steering(binding.quantity) || binding.quantity == Quantity::steering_enabled;
+  return (setpoints.speed_enabled && !of_steering) || (setpoints.steering_enabled && !of_speed);
+}
+
+FrameWriter::Fill fill_from(const Setpoints& setpoints, bool is_fallback) {
+  return [&setpoints, is_fallback](const BoundSignal& bound, can::Frame& page) {
+    const Binding& binding = bound.binding;
+    const auto given = !is_engaged(setpoints, binding) ? binding.idle
+                       : is_fallback                   ? binding.fallback
+                                                       : std::nullopt;
+    given ? bound.signal->write(page, *given) : bound.write(page, value_in(setpoints, binding));
+  };
+}
+
+class BoundDriver : public autoware::Driver {
+ public:
+  BoundDriver(Context& context, const Bindings& bindings)
+      : Driver(context, bindings.features, bindings.sent.has(Quantity::clear_override)),
+        bindings_(bindings),
+        reports_(*this, bindings.received, read_timeout, [this] { heard(); }) {
+    // A frame that ends the clearing of an override must go out before any that enables.
+    std::vector<FrameBindings> frames = bindings.sent.frames;
+    std::ranges::stable_partition(frames, [](const FrameBindings& frame) {
+      return std::ranges::count(frame.signals, Quantity::clear_override, &Binding::quantity) > 0;
+    });
+    for (const FrameBindings& frame : frames) {
+      const BoundFrame bound(*this, frame);
+      for (const BoundSignal& signal : bound.signals) {
+        require_range(signal);
+      }
+      const SlotOptions options{
+          .period = period_of(frame, bound.frame),
+          .min_gap =
+              frame.table.duration("min_gap_s", 1ms, {0, 10}, "a change goes out at once, but no more often"),
+          .spacing = autoware::frame_spacing(*this, 0s)};
+      commands_.emplace_back(bound, options);
+    }
+  }
+
+ private:
+  static Duration read_timeout(const FrameBindings& bindings, const CanFrame& frame) {
+    return bindings.table.duration("timeout_s", frame.silence_limit(), {0.05, 60}, "then it is missing");
+  }
+
+  /// Refuses a signal that could not steer to both locks, or could not ask for a stop.
+  void require_range(const BoundSignal& bound) const {
+    const Binding& binding = bound.binding;
+    const double lock_rad = Geometry::read(settings("geometry")).max_tire_angle_rad;
+    std::vector<double> needed;
+    if (binding.quantity == Quantity::tire_angle) {
+      needed = {-lock_rad, lock_rad};
+    } else if (binding.quantity == Quantity::speed || binding.quantity == Quantity::steer) {
+      needed = {0, -0.1};
+    } else if (binding.quantity == Quantity::acceleration) {
+      needed = {-1};
+    } else if (binding.quantity == Quantity::throttle) {
+      needed = {0};
+    } else if (binding.quantity == Quantity::brake) {
+      needed = {0, autoware::PedalConverter::read(settings("converter")).stop_brake};
+    }
+    for (const double value : binding.part == Part::sign ? std::vector<double>() : needed) {
+      const double scaled = binding.scaled(value);
+      try {
+        autoware::require_room(*bound.signal, scaled);
+        if (value == 0 && scaled != binding.offset) {
+          throw BadInput("min and max rule that out");
+        }
+      } catch (const BadInput& error) {
+        binding.table.refuse({}, fmt::format("{} must be able to be {:g}, but {}", name_of(binding.quantity),
+                                             value, error.what()));
+      }
+    }
+    if (binding.quantity == Quantity::accessory) {
+      autoware::require_room(*bound.signal, bindings_.features.accessories[binding.accessory]);
+    }
+  }
+
+  autoware::AxisReport axis(Quantity enabled, Quantity overridden) const {
+    const auto whole = reports_.get(Quantity::enabled);
+    const auto own = reports_.get(enabled);
+    return {whole || own ? std::optional(whole != 0 && own != 0) : std::nullopt,
+            reports_.is_on(Quantity::override) || reports_.is_on(overridden)};
+  }
+
+  autoware::Feedback feedback() const override {
+    using enum Quantity;
+    autoware::Feedback now{.speed_mps = reports_.get(speed),
+                           .speed_is_unsigned = !bindings_.received.is_signed(speed),
+                           .tire_angle_rad = reports_.get(tire_angle),
+                           .state = {.gear = static_cast<autoware::Shift>(reports_.get(gear).value_or(0)),
+                                     .lights = reports_.lights(),
+                                     .steering_wheel_rad = reports_.get(steering_wheel),
+                                     .battery_percent = reports_.get(battery)},
+                           .steering = axis(steering_enabled, steering_override),
+                           .speed = axis(speed_enabled, speed_override),
+                           .emergency_button = reports_.is_on(emergency_button)};
+    if (const auto braking = reports_.get(brake)) {
+      now.state.pedals = {reports_.get(throttle).value_or(0), *braking};
+    }
+    for (std::size_t index = 0; index < bindings_.features.accessories.size(); ++index) {
+      now.state.accessories.push_back({.reported = reports_.get(accessory, index)});
+    }
+    const std::string missing = reports_.missing();
+    now.trouble = !missing.empty()        ? missing + " is missing"
+                  : reports_.is_on(fault) ? "the vehicle reports a fault"
+                                          : "";
+    return now;
+  }
+
+  void send(const Setpoints& setpoints, const Setpoints& fallback, Lease lease) override {
+    // With no signal to say that they are disabled, the frames themselves are what enables.
+    const bool silent =
+        !bindings_.sent.has_enable() && !setpoints.speed_enabled && !setpoints.steering_enabled;
+    for (FrameWriter& command : commands_) {
+      silent ? command.fall_silent()
+             : command.write(fill_from(setpoints, false), fill_from(fallback, true), lease);
+    }
+  }
+
+  Bindings bindings_;
+  FrameReader reports_;
+  std::vector<FrameWriter> commands_;
+};
+
+}  // namespace
+
+void add_driver(Vehicle& vehicle, const Bindings& bindings) {
+  vehicle.add<BoundDriver>("driver", lanes::command, bindings);
+}
+
+}  // namespace reins::generic
