@@ -88,8 +88,11 @@ void Graph::check_match(const Remote& remote, const Link::OnReport& report) cons
     }
   }
   if (!same_type && !other_types.empty()) {
-    warn("type_mismatch",
-         fmt::format("we {} {}", remote.publishes ? "take" : "send", fmt::join(other_types, " or ")));
+    // A node may take several types on a topic that is open to any publisher, as we do for velocities.
+    const bool harmless = !remote.publishes && std::ranges::count(exclusive_topics_, theirs.name) == 0;
+    report(harmless ? Severity::info : Severity::warning, "type_mismatch", theirs.name,
+           fmt::format("{}, but we {} {}", account_of(remote), remote.publishes ? "take" : "send",
+                       fmt::join(other_types, " or ")));
   }
 }
 

@@ -180,6 +180,16 @@ int echo_topic(const RosOptions& options) {
   return success;
 }
 
+std::string types_taken(const ros::Link& link, const std::string& topic) {
+  std::string types;
+  for (const ros::GraphTopic& seen : link.graph()) {
+    if (seen.name == topic && seen.subscribers > 0) {
+      types += (types.empty() ? " (its subscribers take " : " or ") + seen.type;
+    }
+  }
+  return types.empty() ? types : types + ")";
+}
+
 int publish_topic(const RosOptions& options) {
   const ros::Type& type = message_type(options.type);
   const Bytes body = parse_message(type, options.message);
@@ -199,8 +209,8 @@ int publish_topic(const RosOptions& options) {
   if (options.wait_s > 0 && !visitor.wait_until(Visitor::in(options.wait_s), has_subscriber) &&
       !visitor.interrupted()) {
     throw std::runtime_error(
-        fmt::format("nobody subscribed to {} as {} within {} s, so nothing was sent; --wait 0 sends anyway",
-                    topic, type.name, options.wait_s));
+        fmt::format("nobody subscribed to {} as {} within {} s{}, so nothing was sent; --wait 0 sends anyway",
+                    topic, type.name, options.wait_s, types_taken(*link, topic)));
   }
   visitor.wait_until(Visitor::in(settle_s));
 

@@ -51,6 +51,22 @@ TEST_P(RosCommand, FailsWhenNobodyIsThere) {
   EXPECT_THAT(echo.err(), testing::HasSubstr("0 messages came on /other"));
 }
 
+TEST_P(RosCommand, PubNamesTheSubscribersTypesOnlyIfNoneIsItsOwn) {
+  TestNode node(GetParam());
+  node.listen({"/chat", "std_msgs/msg/Bool"});
+  node.listen({"/chat", text_type});
+  node.open();
+  Process right(ros({"pub", "/chat", text_type, "--wait", "60"}));
+  EXPECT_EQ(right.wait(), 0);
+  EXPECT_EQ(right.err(), "");
+  EXPECT_TRUE(eventually([&] {
+    Process wrong(ros({"pub", "/chat", "std_msgs/msg/Empty", "--wait", "0.5"}));
+    return wrong.wait() == 1 &&
+           wrong.err().find("its subscribers take std_msgs/msg/Bool or std_msgs/msg/String") !=
+               std::string::npos;
+  }));
+}
+
 TEST_P(RosCommand, TakesTheRosTableOfAConfiguration) {
   const Scratch scratch;
   const auto file = scratch.write(
