@@ -1,154 +1,171 @@
 #include <thread>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/local/stream_protocol.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/read_until.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
-#include <boost/json/parse.hpp>
-#include <fmt/format.h>
+#include <boost/json/value.hpp>
 #include <sys/stat.h>
 
+#include <reins/runtime/admin/endpoint.hpp>
 #include <reins/runtime/admin/socket.hpp>
-#include <reins/runtime/base/error.hpp>
+#include <reins/runtime/admin/taps.hpp>
 #include <reins/runtime/base/paths.hpp>
 
 namespace reins {
 namespace {
 
-namespace asio = boost::asio;
-using Local = asio::local::stream_protocol;
-using ErrorCode = boost::system::error_code;
+constexpr long max_clients = 128;
+constexpr long max_echoes = 64;  // Fewer, so that there is always room for a `stop`.
+constexpr Duration echo_period = 5ms;
+constexpr Duration rate_period = 1s;
 
-constexpr std::size_t max_request_bytes = 4096;
-constexpr std::size_t max_reply_bytes = std::size_t{16} << 20;
-constexpr long max_clients = 64;
-constexpr Duration answer_limit = 2s;
-constexpr Duration client_limit = 5s;
+/// Each holder of a copy is counted.
+using Tally = std::shared_ptr<const int>;
 
+/// One connection. It has at most one line on its way out, so a client that does not read costs no memory.
 class Client : public std::enable_shared_from_this<Client> {
  public:
-  Client(Local::socket socket, std::shared_ptr<const Console> console)
-      : socket_(std::move(socket)), timer_(socket_.get_executor()), console_(std::move(console)) {}
+  Client(Local::socket socket, const Console& console, Tally clients, const Tally& echoes)
+      : socket_(std::move(socket)), console_(console), place_(std::move(clients)), echoes_(echoes) {}
 
   void start() {
-    drop_when_slow();
+    after(Console::client_limit, &Client::drop);
     asio::async_read_until(
-        socket_, asio::dynamic_buffer(text_, max_request_bytes), '\n',
-        [self = shared_from_this()](ErrorCode error, std::size_t) { self->execute(error); });
+        socket_, asio::dynamic_buffer(text_, Console::max_request_bytes), '\n',
+        [self = shared_from_this()](ErrorCode, std::size_t length) { self->execute(length); });
   }
 
  private:
-  void execute(ErrorCode error) {
-    const Json request = error ? Json() : boost::json::parse(text_, error);
-    if (!request.is_array() || !std::ranges::all_of(request.get_array(), &Json::is_string)) {
-      answer({{"status", 2},
-              {"error",
-               fmt::format("send one line of at most {} bytes: a JSON array of words", max_request_bytes)}});
-      return;
-    }
-    Console::Words words;
-    for (const Json& word : request.get_array()) {
-      words.emplace_back(word.get_string());
-    }
-    timer_.expires_after(answer_limit);
-    timer_.async_wait([self = shared_from_this()](ErrorCode cancelled) {
-      if (!cancelled) {
-        self->answer({{"status", 1},
-                      {"error", "the actor has the command, but has not answered; see `reins ctl actors`"}});
+  void execute(std::size_t length) {
+    try {
+      const Console::Words words = parse_request(std::string_view(text_).substr(0, length));
+      if (words.size() >= 2 && words.size() <= 3 && words.front() == "echo") {
+        begin_echo(words);
+        return;
       }
-    });
-    console_->execute(words, [weak = weak_from_this()](const Json& reply) {
-      if (auto self = weak.lock()) {
-        const auto executor = self->timer_.get_executor();
-        asio::post(executor, [client = std::move(self), reply] { client->answer(reply); });
-      }
-    });
+      after(Console::answer_limit, &Client::give_up);
+      console_.execute(words, [weak = weak_from_this()](const Json& reply) {
+        if (auto self = weak.lock()) {
+          const auto executor = self->timer_.get_executor();
+          asio::post(executor, [client = std::move(self), reply] { client->answer(to_text(reply) + '\n'); });
+        }
+      });
+    } catch (const BadInput& error) {
+      answer(error_line(2, error.what()));
+    }
   }
 
-  void answer(const Json& reply) {
-    if (std::exchange(answered_, true)) {
+  void begin_echo(const Console::Words& words) {
+    if (echoes_.use_count() > max_echoes) {
+      answer(error_line(1, fmt::format("{} clients echo already, which is the limit", max_echoes)));
       return;
     }
-    text_ = to_text(reply) + '\n';
-    drop_when_slow();
+    echo_ = std::make_unique<Echo>(words);
+    echo_place_ = echoes_;
+    // On a quiet topic, no failed write would tell that the client has gone.
+    socket_.async_wait(Local::socket::wait_error, [self = shared_from_this()](ErrorCode) { self->drop(); });
+    poll_echo();
+  }
+
+  void poll_echo() {
+    try {
+      Json message = console_.poll(*echo_);
+      if (message.is_null()) {
+        wait_for_message();
+        return;
+      }
+      boost::json::object reply{{"status", 0}, {"result", std::move(message)}};
+      if (!echo_->done()) {
+        reply["more"] = true;
+      }
+      send(to_text(reply) + '\n', echo_->done() ? &Client::drop : &Client::wait_for_message);
+    } catch (const BadInput& error) {
+      answer(error_line(2, error.what()));
+    } catch (const std::exception& error) {
+      answer(error_line(1, error.what()));
+    }
+  }
+
+  void wait_for_message() { after(echo_period, &Client::poll_echo); }
+  void give_up() { answer(unanswered_line()); }
+
+  void answer(std::string line) {
+    if (!std::exchange(answered_, true)) {
+      send(std::move(line), &Client::drop);
+    }
+  }
+
+  void send(std::string line, void (Client::*then)()) {
+    text_ = std::move(line);
+    after(Console::client_limit, &Client::drop);
     asio::async_write(socket_, asio::buffer(text_),
-                      [self = shared_from_this()](ErrorCode, std::size_t) { self->timer_.cancel(); });
+                      [self = shared_from_this(), then](ErrorCode error, std::size_t) {
+                        std::invoke(error ? &Client::drop : then, self);
+                      });
   }
 
-  void drop_when_slow() {
-    timer_.expires_after(client_limit);
-    timer_.async_wait([self = shared_from_this()](ErrorCode cancelled) {
-      if (!cancelled) {
-        self->socket_.close(cancelled);
+  /// Replaces what was set before.
+  void after(Duration delay, void (Client::*then)()) {
+    timer_.expires_after(delay);
+    timer_.async_wait([self = shared_from_this(), then](ErrorCode cancelled) {
+      if (!cancelled && self->socket_.is_open()) {
+        std::invoke(then, self);
       }
     });
+  }
+
+  void drop() {
+    ErrorCode ignored;
+    socket_.close(ignored);
+    timer_.cancel();
   }
 
   Local::socket socket_;
-  asio::steady_timer timer_;
-  std::shared_ptr<const Console> console_;
+  asio::steady_timer timer_{socket_.get_executor()};
+  const Console& console_;
+  Tally place_;
+  const Tally& echoes_;
+  Tally echo_place_;
+  std::unique_ptr<Echo> echo_;
   std::string text_;
   bool answered_ = false;
 };
 
-Local::endpoint endpoint_at(const std::filesystem::path& path) {
-  try {
-    return {path.string()};
-  } catch (const boost::system::system_error& error) {
-    throw BadInput(fmt::format("{} cannot be a socket: {}", path.string(), error.code().message()));
-  }
-}
-
-bool is_listening(const std::filesystem::path& path) {
-  asio::io_context io;
-  ErrorCode error;
-  Local::socket(io).connect(endpoint_at(path), error);
-  return !error;
-}
-
-std::filesystem::path find_the_one_runtime() {
-  std::vector<std::string> running;
-  for (const auto& entry : std::filesystem::directory_iterator(runtime_folder())) {
-    if (entry.is_socket() && is_listening(entry.path())) {
-      running.push_back(entry.path());
-    }
-  }
-  if (running.empty()) {
-    throw std::runtime_error(
-        fmt::format("no runtime listens in {}: start one, or give --socket", runtime_folder().string()));
-  }
-  if (running.size() > 1) {
-    throw BadInput(
-        fmt::format("several runtimes are running; give --socket one of {}", fmt::join(running, ", ")));
-  }
-  return running.front();
-}
-
 }  // namespace
 
 struct AdminServer::State {
+  State(Console served, std::filesystem::path where) : console(std::move(served)), path(std::move(where)) {}
+
   void accept() {
     acceptor.async_accept([this](ErrorCode error, Local::socket socket) {
-      if (!error && console.use_count() <= max_clients) {
-        std::make_shared<Client>(std::move(socket), console)->start();
+      if (!error && clients.use_count() <= max_clients) {
+        std::make_shared<Client>(std::move(socket), console, clients, echoes)->start();
       }
       accept();
     });
   }
 
+  void sample_rates() {
+    rate_timer.expires_after(rate_period);
+    rate_timer.async_wait([this](ErrorCode) {
+      console.sample_rates();
+      sample_rates();
+    });
+  }
+
+  Console console;
   std::filesystem::path path;
-  std::shared_ptr<const Console> console;  ///< Each client holds it, which counts them.
+  Tally clients = std::make_shared<int>();
+  Tally echoes = std::make_shared<int>();
   asio::io_context io{1};
   Local::acceptor acceptor{io};
+  asio::steady_timer rate_timer{io};
   std::thread thread;
 };
 
 AdminServer::AdminServer(const Console& console, const std::filesystem::path& path)
-    : state_(std::make_unique<State>()) {
-  state_->path = path;
-  state_->console = std::make_shared<const Console>(console);
+    : state_(std::make_unique<State>(console, path)) {
   if (is_listening(path)) {
     throw BadInput(fmt::format("another runtime listens on {}", path.string()));
   }
@@ -164,6 +181,7 @@ AdminServer::AdminServer(const Console& console, const std::filesystem::path& pa
     throw BadInput(fmt::format("cannot listen on {}: {}", path.string(), error.code().message()));
   }
   state_->accept();
+  state_->sample_rates();
   state_->thread = std::thread([this] { state_->io.run(); });
 }
 
@@ -176,30 +194,6 @@ AdminServer::~AdminServer() {
 
 std::filesystem::path AdminServer::default_path(const std::string& name) {
   return runtime_folder() / fmt::format("{:.32}.{}.sock", name, getpid());
-}
-
-Json ask_runtime(const std::optional<std::filesystem::path>& path, const Console::Words& words) {
-  const std::filesystem::path where = path ? *path : find_the_one_runtime();
-  Json request;
-  to_json(request, words);
-  asio::io_context io;
-  Local::socket socket(io);
-  ErrorCode error;
-  socket.connect(endpoint_at(where), error);
-  if (!error) {
-    asio::write(socket, asio::buffer(to_text(request) + '\n'), error);
-  }
-  std::string reply;
-  if (!error) {
-    error = asio::error::timed_out;
-    asio::async_read_until(socket, asio::dynamic_buffer(reply, max_reply_bytes), '\n',
-                           [&](ErrorCode result, std::size_t) { error = result; });
-    io.run_for(client_limit);
-  }
-  if (error) {
-    throw std::runtime_error(fmt::format("no runtime answers on {}: {}", where.string(), error.message()));
-  }
-  return boost::json::parse(reply);
 }
 
 }  // namespace reins

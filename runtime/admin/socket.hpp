@@ -1,6 +1,7 @@
 #pragma once
 
-// The admin socket. A client sends one line, a JSON array of words, and gets one line of JSON back.
+// The admin socket. A client sends one line, a JSON array of words, and gets one line of JSON back; from
+// `echo`, a line for each message.
 
 #include <filesystem>
 #include <memory>
@@ -27,5 +28,9 @@ class AdminServer {
 
 /// Sends a command, and returns the console's reply. With no `path`, finds the one runtime that is running.
 Json ask_runtime(const std::optional<std::filesystem::path>& path, const Console::Words& words);
+
+/// The same for `echo`. It passes on each reply until the runtime ends them, or `cancelled` says so.
+void follow_runtime(const std::optional<std::filesystem::path>& path, const Console::Words& words,
+                    const Console::Reply& on_reply, const std::function<bool()>& cancelled);
 
 }  // namespace reins

@@ -1,37 +1,27 @@
 #include <algorithm>
 
 #include <boost/json/parse.hpp>
-#include <boost/json/value.hpp>
 #include <unistd.h>
 
+#include <reins/runtime/admin/reading.hpp>
+#include <reins/runtime/admin/taps.hpp>
 #include <reins/runtime/admin/views.hpp>
-#include <reins/runtime/host/runtime.hpp>
 
 namespace reins::views {
 namespace {
 
-Json value_of(const MessageType& type, const Envelope& envelope) {
-  Json json;
-  if (envelope.body) {
-    type.write_json(json, envelope.body.get());
-  }
-  return json;
-}
-
-Json age_of(const Envelope& envelope, Time now) {
-  return envelope.body ? Json(to_seconds(now - envelope.arrived)) : Json();
-}
-
-boost::json::object summary_of(const Context& actor, Time now) {
+boost::json::object summary_of(const Context& actor, const Rates& rates, Time now) {
   std::uint64_t dropped = 0;
   for (const Input& input : actor.inputs()) {
     dropped += actor.inbox().stats(input).dropped;
   }
   const Context::Counters& counters = actor.counters();
+  const std::uint64_t handled = counters.handled;
   return {{"name", actor.name()},
           {"lane", actor.lane().name},
           {"health", name_of(actor.condition(now))},
-          {"handled", counters.handled.load()},
+          {"rate_hz", rates.per_second(Rates::key(actor), handled, now)},
+          {"handled", handled},
           {"queue", actor.inbox().backlog().size},
           {"drops", dropped},
           {"longest_handler_s", to_seconds(counters.longest_handler.load())},
@@ -42,25 +32,39 @@ Json inputs_of(const Context& actor, Time now) {
   boost::json::array inputs;
   for (const Input& input : actor.inputs()) {
     const InputStats stats = actor.inbox().stats(input);
+    Json latest;
+    if (stats.last.body) {
+      input.spec.type->write_json(latest, stats.last.body.get());
+    }
     inputs.push_back({{"name", input.spec.name},
                       {"received", stats.received},
                       {"dropped", stats.dropped},
                       {"refused", stats.refused},
                       {"age_s", age_of(stats.last, now)},
-                      {"latest", value_of(*input.spec.type, stats.last)}});
+                      {"latest", latest}});
   }
   return inputs;
 }
 
 Json outputs_of(Runtime& runtime, const Context& actor, Time now) {
   boost::json::array outputs;
-  for (const Channel& channel : runtime.bus().channels()) {
-    if (std::ranges::count(channel.writers(), actor.name()) > 0) {
-      const Channel::Traffic traffic = channel.traffic();
-      outputs.push_back({{"name", channel.name()},
+  for (const Tap& tap : taps_of(runtime)) {
+    if (std::ranges::count(tap.writers, actor.name()) > 0) {
+      const Channel::Traffic traffic = tap.read();
+      outputs.push_back({{"name", tap.name},
                          {"sent", traffic.count},
                          {"age_s", age_of(traffic.last, now)},
-                         {"latest", value_of(channel.type(), traffic.last)}});
+                         {"latest", tap.message_in(traffic.last)}});
+    }
+  }
+  const Json buses = can(runtime, "");
+  for (const Json& frame : buses.at("frames").get_array()) {
+    if (frame.at("writer") == Json(actor.name())) {
+      outputs.push_back({{"name", std::string(frame.at("bus").get_string()) + '/' +
+                                      std::string(frame.at("name").get_string())},
+                         {"sent", frame.at("count")},
+                         {"age_s", frame.at("age_s")},
+                         {"latest", frame.at("signals")}});
     }
   }
   return outputs;
@@ -89,22 +93,23 @@ Json status(Runtime& runtime) {
           {"listen_only", runtime.options().listen_only},
           {"actors", runtime.actors().size()},
           {"troubles", troubles},
+          {"why", why(runtime).at("text")},
           {"state", state}};
 }
 
-Json actors(Runtime& runtime) {
+Json actors(Runtime& runtime, const Rates& rates) {
   boost::json::array rows;
   for (const Context& actor : runtime.actors()) {
-    rows.push_back(summary_of(actor, runtime.clock().now()));
+    rows.push_back(summary_of(actor, rates, runtime.clock().now()));
   }
   return rows;
 }
 
-Json inspect(Runtime& runtime, std::string_view name) {
+Json inspect(Runtime& runtime, std::string_view name, const Rates& rates) {
   const Context& actor = runtime.actor(name);
   const Time now = runtime.clock().now();
-  boost::json::object view = summary_of(actor, now);
-  actor.snapshot().write(view["state"] = boost::json::object(), Shown::in_inspect);
+  boost::json::object view = summary_of(actor, rates, now);
+  view["state"] = state_of(actor);
   boost::json::object parameters;
   for (const Parameter& parameter : runtime.config().parameters()) {
     if (parameter.key.starts_with(actor.name() + ".")) {
@@ -117,10 +122,27 @@ Json inspect(Runtime& runtime, std::string_view name) {
   return view;
 }
 
-Json events(Runtime& runtime) {
-  Json json;
-  to_json(json, runtime.journal().recent());
-  return json;
+Json sources(Runtime& runtime) {
+  boost::json::array rows;
+  for (const Context& actor : runtime.actors()) {
+    for (const Json& source : shown_list(actor, "sources")) {
+      const double* last = source.at("last").if_double();
+      rows.push_back({{"actor", actor.name()},
+                      {"name", source.at("name")},
+                      {"state", last == nullptr                ? "unseen"
+                                : source.at("stale").as_bool() ? "stale"
+                                                               : "fresh"},
+                      {"age_s", last == nullptr ? Json() : Json(to_seconds(runtime.clock().now()) - *last)},
+                      {"limit_s", source.at("limit")},
+                      {"longest_gap_s", source.at("longest_gap")}});
+    }
+  }
+  return rows;
+}
+
+Json events(Runtime& runtime, std::size_t count) {
+  const std::vector<Event> recent = runtime.journal().recent();
+  return json_of(std::span(recent).last(std::min(count, recent.size())));
 }
 
 }  // namespace reins::views

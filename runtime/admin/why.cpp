@@ -1,0 +1,197 @@
+// Walks the command path, and names what is in the way. It knows no actor: see runtime/actor/obstacle.hpp.
+
+#include <algorithm>
+
+#include <boost/describe/enum_from_string.hpp>
+#include <fmt/format.h>
+
+#include <reins/runtime/admin/reading.hpp>
+#include <reins/runtime/admin/ros_causes.hpp>
+#include <reins/runtime/admin/views.hpp>
+#include <reins/runtime/transport/can_bus.hpp>
+
+namespace reins::views {
+namespace {
+
+struct Finding {
+  std::string actor;
+  std::string name;
+  Effect effect;
+  std::string text;
+  std::string remedy;
+};
+BOOST_DESCRIBE_STRUCT(Finding, (), (actor, name, effect, text, remedy))
+
+std::vector<Obstacle> obstacles_of(const Context& actor) {
+  std::vector<Obstacle> obstacles;
+  for (const Json& shown : shown_list(actor, "obstacles")) {
+    const auto text = [&](const char* key) { return std::string(shown.at(key).as_string()); };
+    Obstacle& obstacle = obstacles.emplace_back(Obstacle{text("name"), text("text"), text("remedy")});
+    boost::describe::enum_from_string(text("effect").c_str(), obstacle.effect);
+    for (const Json& input : shown.at("waits_for").as_array()) {
+      obstacle.waits_for.emplace_back(input.as_string());
+    }
+    if (const double* since = shown.at("since").if_double()) {
+      obstacle.since = Time(from_seconds(*since));
+    }
+    if (const double* limit = shown.at("limit").if_double()) {
+      obstacle.limit = from_seconds(*limit);
+    }
+  }
+  return obstacles;
+}
+
+/// A frame may be named without its bus.
+bool is_awaited(const Input& input, const Obstacle& obstacle) {
+  return std::ranges::any_of(obstacle.waits_for, [&](const std::string& name) {
+    return input.spec.name == name || input.spec.name.ends_with('/' + name);
+  });
+}
+
+class Walk {
+ public:
+  explicit Walk(Runtime& runtime) : runtime_(runtime) {
+    check_host();
+    const bool supervised = find_channel(runtime, "approval") != nullptr;
+    for (const Context& actor : runtime.actors()) {
+      for (const Obstacle& obstacle : obstacles_of(actor)) {
+        if (obstacle.effect != Effect::idles || !supervised) {
+          trace(actor, obstacle, obstacle.effect);
+        }
+      }
+    }
+    std::ranges::stable_sort(findings_, {}, &Finding::effect);
+  }
+
+  /// What blocks, in the order of the path, and then what limits.
+  const std::vector<Finding>& findings() const { return findings_; }
+
+ private:
+  /// These come first, since whatever the actors say may only be their consequence.
+  void check_host() {
+    if (runtime_.options().listen_only) {
+      findings_.push_back(
+          {"runtime", "listen_only", Effect::blocks, "nothing is transmitted", "run without --listen-only"});
+    }
+    for (const auto& bus : runtime_.can_buses()) {
+      if (const CanBus::Status status = bus->status(); !status.up) {
+        findings_.push_back({"can", "bus_down", Effect::blocks,
+                             fmt::format("bus {} is down: {}", bus->name(), status.why),
+                             "check the adapter, the cable and the termination"});
+      }
+    }
+    for (const Context& actor : runtime_.actors()) {
+      if (actor.lane().on_command_path) {
+        check_condition(actor);
+      }
+    }
+  }
+
+  void check_condition(const Context& actor) {
+    const Time busy_since = actor.lane().busy_since;
+    const Condition condition = actor.condition(now_);
+    if (condition == Condition::hung) {
+      add(actor,
+          {.name = "hung",
+           .text = actor.name() + " is hung: its handler has run",
+           .remedy = "if it does not come back, restart Reins",
+           .since = busy_since,
+           .limit = runtime_.limits().hang},
+          Effect::blocks);
+    } else if (condition == Condition::dead) {
+      add(actor,
+          {"dead", actor.name() + " crashed too often to be restarted", "see `events`, then restart Reins"},
+          Effect::blocks);
+    }
+  }
+
+  /// Adds an obstacle and its causes. One that only says "stale" gives way to them.
+  void trace(const Context& actor, Obstacle obstacle, Effect effect) {
+    const bool only_waits = obstacle.name == "stale";
+    if (!only_waits) {
+      add(actor, obstacle, effect);
+    }
+    if (!add_causes(actor, obstacle, effect) && only_waits) {
+      if (obstacle.remedy.empty() && !obstacle.waits_for.empty()) {
+        obstacle.remedy = fmt::format("check what sends {}", fmt::join(obstacle.waits_for, " or "));
+      }
+      add(actor, obstacle, effect);
+    }
+  }
+
+  /// Whether any was found.
+  bool add_causes(const Context& actor, const Obstacle& obstacle, Effect effect) {
+    bool found = false;
+    for (const Obstacle& cause : ros_causes(runtime_, actor, obstacle)) {
+      add(actor, cause, effect);
+      found = true;
+    }
+    for (const Input& input : actor.inputs()) {
+      const Context* writer = is_awaited(input, obstacle) ? writer_of(runtime_, input) : nullptr;
+      // Only backwards along the path, so that the walk ends.
+      if (writer != nullptr && writer->index() < actor.index()) {
+        found |= ask_writer(*writer, effect);
+      }
+    }
+    return found;
+  }
+
+  bool ask_writer(const Context& writer, Effect effect) {
+    // An actor that declares nothing is taken to wait for all its inputs.
+    if (!state_of(writer).get_object().contains("obstacles")) {
+      Obstacle waiting;
+      for (const Input& input : writer.inputs()) {
+        waiting.waits_for.push_back(input.spec.name);
+      }
+      return add_causes(writer, waiting, effect);
+    }
+    bool found = false;
+    for (const Obstacle& obstacle : obstacles_of(writer)) {
+      if (obstacle.effect == Effect::idles) {
+        trace(writer, obstacle, effect);
+      }
+      found |= obstacle.effect != Effect::limits;  // What blocks was added when the walk passed it.
+    }
+    return found;
+  }
+
+  void add(const Context& actor, const Obstacle& obstacle, Effect effect) {
+    const std::string text = obstacle.text + silence_of(obstacle, now_);
+    if (std::ranges::count(findings_, text, &Finding::text) == 0) {
+      findings_.push_back({actor.name(), obstacle.name, effect, text, obstacle.remedy});
+    }
+  }
+
+  Runtime& runtime_;
+  Time now_ = runtime_.clock().now();
+  std::vector<Finding> findings_;
+};
+
+std::string all_clear(Runtime& runtime) {
+  const Json approval = latest_on(runtime, "approval");
+  for (const auto& [path, unit] :
+       {std::pair{"motion.speed_mps", "m/s"}, {"effort.throttle", "of full throttle"}}) {
+    if (const Json* value = find_field(approval, std::string("request.demand.") + path)) {
+      return fmt::format("nothing blocks it: {:.2f} {} is approved", value->to_number<double>(), unit);
+    }
+  }
+  if (approval.is_null()) {
+    return "nothing blocks it in this process, which has no supervisor";
+  }
+  return "nothing blocks it, and no movement is asked for";
+}
+
+}  // namespace
+
+Json why(Runtime& runtime) {
+  const Walk walk(runtime);
+  const std::vector<Finding>& findings = walk.findings();
+  const Finding* first =
+      findings.empty() || findings.front().effect == Effect::idles ? nullptr : &findings.front();
+  return {{"blocked", first != nullptr && first->effect == Effect::blocks},
+          {"text", first == nullptr ? all_clear(runtime)
+                                    : first->text + (first->remedy.empty() ? "" : "; " + first->remedy)},
+          {"obstacles", json_of(findings)}};
+}
+
+}  // namespace reins::views
