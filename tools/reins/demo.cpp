@@ -23,6 +23,9 @@ class Commentary {
     if (last) {
       sum_up();
     } else if (time >= next_line_s_) {
+      if (next_line_s_ == 0) {
+        fmt::print("\n time  level   commands       m/s    x m    y m heading\n");
+      }
       next_line_s_ += 1;
       fmt::print("{:5.1f}  {:<7} {:<12} {:5.2f} {:6.2f} {:6.2f} {:7.0f}\n", time, word("arbiter.level"),
                  word("velocity_freshness.samples"), number("speed_fusion.speed_mps"),
@@ -40,8 +43,8 @@ class Commentary {
         "\nThe truck drove {:.1f} m, and /odom ended {:.1f} cm from where it truly is.\n"
         "Its commands are {}, and its speed is {:.2f} m/s.\n\n"
         "Try next:\n"
-        "  tools/run run ovcs_mini_sim                 leave it running; ROS 2 drives it on /cmd_vel_nav\n"
-        "  tools/run ctl status                        look inside it, from another terminal\n"
+        "  tools/run run ovcs_mini_sim --web 8080      leave it running; ROS 2 drives it on /cmd_vel_nav\n"
+        "  tools/run ctl why                           ask why it stands still, from another terminal\n"
         "  tools/run sim config/scenarios/*.toml       this drive and some faults, in virtual time\n",
         number("simulator.driven_m"), error * 100, word("velocity_freshness.samples"),
         number("speed_fusion.speed_mps"));
@@ -65,14 +68,14 @@ int run_demo() {
   Commentary commentary;
   SessionOptions options{
       .play = Scenario(Config::read(shipped_config_folder() / "scenarios/figure_of_eight.toml")),
+      .web = "0",
       .log_level = Severity::warning,
       .watch = [&](Runtime& runtime, bool last) { commentary.watch(runtime, last); }};
   auto config = options.play->load_config();
   fmt::print(
       "The simulated OVCS Mini. Its radio hands it to ROS, a planner drives a figure of eight and goes "
       "quiet,\n"
-      "and Reins stops the truck.\n\n"
-      " time  level   commands       m/s    x m    y m heading\n");
+      "and Reins stops the truck.\n\n");
   return run_session(std::move(config), std::move(options));
 }
 

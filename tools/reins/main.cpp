@@ -25,6 +25,7 @@ int run_command_line(int argc, char** argv) {
   add_check(app);
   add_sim(app);
   add_ctl(app);
+  add_console(app);
   add_can(app);
   add_ros(app);
   add_plugins(app);

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <thread>
 
+#include <fmt/core.h>
+
 #include <reins/runtime/admin/socket.hpp>
 #include <reins/runtime/host/last_words.hpp>
 #include <reins/runtime/host/latch_marker.hpp>
@@ -13,6 +15,7 @@
 
 #include "swapper.hpp"
 #include "verbs.hpp"
+#include "web/server.hpp"
 
 namespace reins::cli {
 namespace {
@@ -124,6 +127,17 @@ bool stop_vehicle(Runtime& runtime, const ExitSignals& signals) {
   return false;
 }
 
+std::unique_ptr<WebServer> serve_page(const Console& console, const std::optional<std::string>& where) {
+  if (!where) {
+    return nullptr;
+  }
+  auto server = std::make_unique<WebServer>(console, *where);
+  // Not as an event, since those can be read without the token.
+  fmt::print("Watch it in a browser: {}\n", server->url());
+  std::fflush(stdout);
+  return server;
+}
+
 // A hung actor or a blocked log cannot be joined, and must not keep the process alive.
 void exit_at_the_latest(Duration limit, int status) {
   std::thread([=] {
@@ -153,7 +167,9 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   player = read_player(runtime, options.play);
   const std::filesystem::path socket =
       options.socket ? *options.socket : AdminServer::default_path(runtime.name());
-  const AdminServer admin(Console(runtime), socket);
+  const Console console(runtime);
+  const AdminServer admin(console, socket);
+  const auto web = serve_page(console, options.web);
   runtime.open();
 
   std::optional<LatchMarker> marker;

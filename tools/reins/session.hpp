@@ -33,6 +33,7 @@ struct SessionOptions {
   std::optional<Duration> duration;
   std::optional<std::filesystem::path> socket;
   bool listen_only = false;
+  std::optional<std::string> web;  ///< Where to serve the page.
   Severity log_level = Severity::info;
   /// Called on the main thread several times a second, and once more when the vehicle has stopped for the
   /// exit.

@@ -23,6 +23,7 @@ void add_run(CLI::App& app);
 void add_check(CLI::App& app);
 void add_sim(CLI::App& app);
 void add_ctl(CLI::App& app);
+void add_console(CLI::App& app);
 void add_can(CLI::App& app);
 void add_ros(CLI::App& app);
 void add_plugins(CLI::App& app);
