@@ -1,0 +1,75 @@
+"""`reins console`, through a pseudo-terminal."""
+
+import os
+import subprocess
+import unittest
+
+import pexpect
+
+from running import PATIENCE_S, REINS, Vehicle, ctl, main
+
+UP = "\x1b[A"
+
+
+class Terminal(unittest.TestCase):
+    def setUp(self):
+        self.vehicle = self.enterContext(Vehicle())
+        self.open()
+
+    def open(self):
+        self.console = pexpect.spawn(REINS, ["console"], encoding="utf-8", timeout=PATIENCE_S,
+                                     dimensions=(24, 160), env={**os.environ, "TERM": "xterm"})
+        self.addCleanup(self.console.close)
+        self.console.expect_exact("reins> ")
+
+    def type(self, keys):
+        """What is printed up to the next prompt."""
+        self.console.send(keys)
+        self.console.expect_exact("reins> ")
+        return self.console.before
+
+    def test_help_lists_the_vehicles_verbs_and_its_own(self):
+        self.assertRegex(self.type("help\n"), r"(?s)inspect +ACTOR.*stop +latch a stop.*top +a live view")
+
+    def test_tab_completes_verbs_actors_and_topics(self):
+        self.assertIn("arbiter.blind_stop_s", self.type("insp\tarb\t\n"))
+        self.assertIn("header.frame_id=odom", self.type("echo /odo\t1\n"))
+
+    def test_history_lasts_from_one_console_to_the_next(self):
+        self.type("stop\n")
+        self.console.sendline("quit")
+        self.assertEqual(self.console.wait(), 0)
+        ctl("reenable")
+        self.open()
+        self.assertIn("stop 2 is latched", self.type(UP + "\n"))
+
+    def test_ctrl_c_ends_an_echo_or_a_line_and_ctrl_d_the_console(self):
+        self.console.sendline("echo approval")
+        self.console.expect_exact("decision=")
+        self.type("\x03")
+        self.console.send("stop")
+        self.console.expect_exact("stop")
+        self.type("\x03")
+        self.assertIn("no stop is latched", self.type("reenable\n"))
+        self.console.sendeof()
+        self.assertEqual(self.console.wait(), 0)
+
+    def test_top_is_live_and_outlasts_the_runtime(self):
+        self.console.sendline("top")
+        self.console.expect(r"name +lane +health +rate_hz")
+        ctl("stop")
+        self.console.expect_exact("stop 1 is latched")
+        self.vehicle.process.kill()
+        self.console.expect_exact("The runtime is lost")
+        self.assertIn("\x1b[?1049l", self.type("q"))
+        self.assertIn("no runtime", self.type("why\n"))
+
+    def test_commands_may_come_from_a_pipe(self):
+        lines = "nonsense\n\ntop\nstop\n"
+        done = subprocess.run([REINS, "console"], input=lines, capture_output=True, text=True)
+        self.assertRegex(done.stderr, "no verb 'nonsense'.*\n.*top needs a terminal")
+        self.assertIn("stop 1 is latched", done.stdout)
+
+
+if __name__ == "__main__":
+    main()
