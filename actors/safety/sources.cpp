@@ -156,12 +156,13 @@ void Sources::feed(std::size_t index, Time time, std::optional<Duration> limit) 
 
 void Sources::expire(Time by) {
   // Last to first, so that of several at once the first gives the reason that stands.
-  for (auto source = states_.rbegin(); source != states_.rend(); ++source) {
-    if (by > source->deadline()) {
-      source->stale = true;
-      on_stale_({Cause::stale_source, source->reason,
-                 fmt::format("no sample for {:.2f} s (limit {:.2f} s)", to_seconds(by - source->last),
-                             to_seconds(source->limit))});
+  for (std::size_t index = states_.size(); index-- > 0;) {
+    SourceState& source = states_[index];
+    if (by > source.deadline()) {
+      source.stale = true;
+      on_stale_({Cause::stale_source, source.reason,
+                 fmt::format("no sample for {:.2f} s (limit {:.2f} s)", to_seconds(by - source.last),
+                             to_seconds(source.limit))});
     }
   }
   set_timer();

@@ -168,7 +168,7 @@ Time CanBus::tend(SlotState& slot, Time now) {
   if (slot.content.expire(now)) {
     slot.changed = true;
     const std::string detail =
-        fmt::format("{} did not renew {}, so its fallback is sent", slot.owner.name(), slot.name);
+        fmt::format("{} did not renew its command on bus {}, so the fallback is sent", slot.owner.name(), name_);
     runtime_.raise({Cause::lease_expired, "a lease expired", detail});
     runtime_.journal().record({now, "can", Severity::error, "lease_expired", detail});
   }

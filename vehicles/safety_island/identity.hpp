@@ -20,14 +20,15 @@ class Identity {
     if (!last_) {
       return Verdict::is_new;
     }
-    const auto order = stamp_of(command) <=> stamp_of(*last_);
+    const bool same_stamp = stamp_of(command) == stamp_of(*last_);
     const bool same_session = command.session == last_->session;
     const bool cycle_went_back =
-        same_session && (command.cycle < last_->cycle || (command.cycle == last_->cycle && order != 0));
-    if (std::ranges::count(replaced_, command.session) > 0 || cycle_went_back || order < 0) {
+        same_session && (command.cycle < last_->cycle || (command.cycle == last_->cycle && !same_stamp));
+    if (std::ranges::count(replaced_, command.session) > 0 || cycle_went_back ||
+        stamp_of(command) < stamp_of(*last_)) {
       return Verdict::regresses;
     }
-    return order == 0 ? Verdict::is_repeat : Verdict::is_new;
+    return same_stamp ? Verdict::is_repeat : Verdict::is_new;
   }
 
   void accept(const visionpilot_msgs::DrivingCommand& command) {
