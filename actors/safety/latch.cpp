@@ -40,7 +40,11 @@ void Latch::go_on_from(std::optional<Fault> fault, std::uint32_t id) {
 
 double Latch::speed_mps(Time now) const {
   const double left = std::abs(start_mps_) - decel_mps2_ * to_seconds(now - began_);
-  return left > 0 ? std::copysign(left, start_mps_) : 0;
+  return now < ramp_end() ? std::copysign(left, start_mps_) : 0;
+}
+
+Time Latch::ramp_end() const {
+  return start_mps_ == 0 ? began_ : began_ + from_seconds(std::abs(start_mps_) / decel_mps2_);
 }
 
 }  // namespace reins

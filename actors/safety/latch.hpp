@@ -35,6 +35,7 @@ class Latch {
   /// Of the present stop, or else the last.
   std::uint32_t id() const { return id_; }
   double speed_mps(Time now) const;
+  Time ramp_end() const;
 
  private:
   double decel_mps2_ = 0;

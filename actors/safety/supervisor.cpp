@@ -3,17 +3,15 @@
 
 #include <fmt/format.h>
 
-#include <reins/actors/messages/diagnostic.hpp>
 #include <reins/actors/messages/feedback.hpp>
 #include <reins/actors/safety/gates.hpp>
 #include <reins/actors/safety/latch.hpp>
-#include <reins/actors/safety/limits.hpp>
 #include <reins/actors/safety/obstacles.hpp>
+#include <reins/actors/safety/operator.hpp>
 #include <reins/actors/safety/sources.hpp>
 #include <reins/actors/safety/supervisor.hpp>
+#include <reins/actors/safety/supervisor_settings.hpp>
 #include <reins/actors/safety/swapping.hpp>
-#include <reins/runtime/actor/ros.hpp>
-#include <reins/runtime/ros/msg/std_msgs.hpp>
 
 namespace reins {
 namespace {
@@ -30,28 +28,6 @@ bool is_finite(const Demand& demand) {
   std::visit([&](const auto& held) { for_each_member(held, check); }, demand);
   return finite;
 }
-
-struct SupervisorSettings {
-  SupervisorSettings(const Settings& table, const Settings& geometry, double default_decel)
-      : decel_mps2(table.number("stop_decel_mps2", default_decel, {0.1, 20}, "the slope of a latched stop")),
-        window(table.duration("reenable_window_s", 5s, {0, 3600},
-                              "how long a re-enable waits for what blocks it")),
-        period(table.duration("period_s", 20ms, {0.002, 1}, "between approvals")),
-        lease(table.duration("lease_s", 80ms, {2 * to_seconds(period), 5}, "how long an approval holds")),
-        speed_timeout(
-            table.duration("speed_timeout_s", 400ms, {0.01, 60}, "an older measured speed is unknown")),
-        reenable_at_standstill(
-            table.table("gates").flag("reenable_at_standstill", false, "no re-enable while moving")),
-        limits(Limits::read(table.table("limits"), geometry)) {}
-
-  double decel_mps2;
-  Duration window;
-  Duration period;
-  Duration lease;
-  Duration speed_timeout;
-  bool reenable_at_standstill;
-  Limits limits;
-};
 
 /// What a restart must not forget.
 struct SupervisorMemory {
@@ -74,7 +50,11 @@ class Supervisor : public Actor {
     sources_.add_configured(settings().table("sources"));
     watch_requests();
     watch_vehicle();
-    listen_to_operator();
+    listen_to_operator(*this,
+                       {.stop = [this](const Fault& fault) { trip(fault); },
+                        .set_line = [this](const FaultInput& input) { set_line(input); },
+                        .press = [this](const Reenable& wish) { return press(wish); }},
+                       latch_);
     carry_latch(*this, latch_, memory_.raised_lines);
     show("decision", approval_.decision, Shown::in_status);
     show("fault", latch_.fault(), Shown::in_status);
@@ -136,33 +116,6 @@ class Supervisor : public Actor {
       }
       trip({Cause::leaving, "exit", "the process was asked to end"});
     });
-  }
-
-  void listen_to_operator() {
-    const auto topic = [this](std::string_view key, std::string_view name, std::string_view help) {
-      return ros_topic(*this, settings(), key, name, qos::standard, help);
-    };
-    const RosTopic fault = topic("fault_topic", "/control/safety_island/fault", "true latches a stop");
-    subscribe<std_msgs::Bool>(*this, fault,
-                              [this, line = fault.name](const std_msgs::Bool& level) {
-                                set_line({line, level.data});
-                              },
-                              {Keep::all, [this](const std::string& why) {
-                                 trip({Cause::fault_input, "unreadable fault input", why});
-                               }});
-    const RosTopic reenable = topic("reenable_topic", "/control/safety_island/reenable", "true ends a stop");
-    const auto on_reenable = [this, by = reenable.name](const std_msgs::Bool& pressed) {
-      if (pressed.data) {
-        press({by});
-      }
-    };
-    subscribe<std_msgs::Bool>(*this, reenable, on_reenable, {Keep::recent});
-    on(topics::reenable, [this](const Reenable& wish) { press(wish); });
-    on_command("stop", "latch a stop", [this](const Words&) {
-      trip({Cause::operator_stop, "operator stop", "from the console"});
-      return Answer{true, fmt::format("stop {} is latched; `reenable` ends it", latch_.id())};
-    });
-    on_command("reenable", "end a latched stop", [this](const Words&) { return press({"the console"}); });
   }
 
   void set_line(const FaultInput& input) {
@@ -242,7 +195,7 @@ class Supervisor : public Actor {
     const Request request = approve(decision);
     approval_ = {request, decision, latch_.id(), config_.decel_mps2, {now(), now() + config_.lease}};
     approve_(approval_);
-    reissue_.set(now() + config_.period);
+    reissue_.set(std::min(now() + config_.period, latch_.speed_mps(now()) != 0 ? latch_.ramp_end() : never));
     tell();
   }
 
@@ -327,27 +280,7 @@ class Supervisor : public Actor {
       const bool at_rest = latch_.speed_mps(now()) == 0 && (measured().standstill || !measured().mps);
       stop_status_({memory_.latched_before_leaving, at_rest || approval_.request.source == Source::person});
     }
-    const std::string reason = latch_.latched() ? latch_.fault()->reason : "";
-    auto said = std::tuple(approval_.decision, latch_.id(), reason, blockers_);
-    if (said_ == said) {
-      return;
-    }
-    said_ = std::move(said);
-    const std::string blockers = fmt::to_string(fmt::join(blockers_, "; "));
-    const std::vector<DiagnosticValue> values{
-        {"decision", name_of(approval_.decision)},
-        {"fault_id", std::to_string(latch_.latched() ? latch_.id() : 0)},
-        {"reason", reason},
-        {"blockers", blockers}};
-    if (latch_.latched()) {
-      diagnose_(
-          {"supervisor", Severity::error, "stopped: " + reason + ": " + latch_.fault()->detail, values});
-    } else if (approval_.decision == Decision::hold) {
-      diagnose_({"supervisor", Severity::warning, "holding: " + blockers, values});
-      report_rarely(Severity::info, "hold", "holding: " + blockers);
-    } else {
-      diagnose_({"supervisor", Severity::info, "normal", values});
-    }
+    announcer_.announce(approval_.decision, latch_, blockers_);
   }
 
   Speed measured() const { return now() - speed_at_ <= config_.speed_timeout ? speed_ : Speed(); }
@@ -372,7 +305,7 @@ class Supervisor : public Actor {
   Output<Reenable> reset_ = output(topics::reset);
   Output<StopStatus> stop_status_ = output(topics::stop_status);
   Output<Movement> movement_ = output(topics::movement);
-  Output<Diagnostic> diagnose_ = output(topics::diagnostic);
+  Announcer announcer_{*this};
 
   const TireAngle& tire_angle_ = latest(topics::tire_angle, {}, Writer::optional);
   Request request_;
@@ -385,7 +318,6 @@ class Supervisor : public Actor {
   std::vector<std::string> blockers_;
   std::string pressed_by_;
   std::optional<Movement> said_movement_;
-  std::optional<std::tuple<Decision, std::uint32_t, std::string, std::vector<std::string>>> said_;
 };
 
 }  // namespace

@@ -51,7 +51,7 @@ TEST(IslandScenario, S06TheRamp) {
   const Wire wire = losing_heartbeat(9).run();
   EXPECT_NEAR(approved(wire, 1.8).control.longitudinal.velocity, 9.55, 1e-4);
   EXPECT_NEAR(approved(wire, 8.1).control.longitudinal.velocity, 0.1, 1e-4);
-  EXPECT_EQ(output(wire, 8.2), "STOP 1: 0 -1.5 0.125");
+  EXPECT_EQ(output(wire, 8.1667), "STOP 1: 0 -1.5 0.125");
   EXPECT_EQ(output(wire, 9), "STOP 1: 0 -1.5 0.125");
 }
 
