@@ -3,6 +3,7 @@ project(reins VERSION 0.1.0 LANGUAGES C CXX)
 
 option(REINS_TESTS "Build the tests" OFF)
 option(REINS_WERROR "Treat warnings as errors" OFF)
+set(REINS_VEHICLES all CACHE STRING "The folders of vehicles/ to build, such as ovcs_mini,generic; or all")
 
 include(cmake/build_settings.cmake)
 include(cmake/targets.cmake)
@@ -10,8 +11,9 @@ include(cmake/targets.cmake)
 add_subdirectory(runtime)
 add_subdirectory(actors)
 reins_add_subdirectories(plugins)
-reins_add_subdirectories(vehicles)
+reins_add_chosen_vehicles()
 add_subdirectory(tools)
+include(cmake/packages.cmake)
 
 if(REINS_TESTS)
   enable_testing()

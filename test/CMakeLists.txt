@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_compile_options(-O0)  # Tests spend their time in the libraries; optimising them only slows the build.
+unset(REINS_PLUGIN_DIRECTORY)  # A test's plugin is not shipped.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 
 add_library(test_support STATIC)

@@ -12,3 +12,7 @@ reins_add_plugin(zenoh)
 target_link_libraries(zenoh PRIVATE zenohc::lib ${XXHASH})
 # Zenoh's threads outlive its sessions, so its code must stay loaded.
 target_link_options(zenoh PRIVATE LINKER:-z,nodelete)
+
+# No system package has zenoh-c, so an installation brings it along.
+install(FILES $<TARGET_FILE:zenohc::shared> DESTINATION lib/reins/zenoh)
+set_property(TARGET zenoh APPEND PROPERTY INSTALL_RPATH $ORIGIN/zenoh)

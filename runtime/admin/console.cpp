@@ -194,7 +194,8 @@ std::string error_line(int status, std::string_view text) {
 }
 
 std::string unanswered_line() {
-  return error_line(1, "the actor has the command, but has not answered; see `reins ctl actors`");
+  return error_line(1,
+                    "the actor has the command, but has not answered; see `reins ctl events` and `actors`");
 }
 
 }  // namespace reins

@@ -8,17 +8,20 @@ source "$root/tools/lib/zenoh.sh"
 
 # Installs the missing packages of the named lists (tools/lib/packages-NAME.txt).
 install_packages() {
-  local list package missing=() as_root=()
+  local list package system missing=() as_root=()
+  # shellcheck source=/dev/null
+  system=$(source /etc/os-release && echo "${UBUNTU_CODENAME:-${VERSION_CODENAME:-}}")
   for list in "$@"; do
     while read -r package; do
+      [[ $system != noble ]] || package=${package/1.81/1.83}  # Ubuntu 24.04's own Boost, which ROS uses too.
       [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done <"$root/tools/lib/packages-$list.txt"
   done
   ((${#missing[@]})) || return 0
 
-  if ! grep -qx 'VERSION_CODENAME=bookworm' /etc/os-release; then
-    echo "This is not Debian 12, so nothing is installed for you. If the build fails, install your" \
-      "system's equivalents of: ${missing[*]}"
+  if [[ $system != bookworm && $system != noble ]]; then
+    echo "This is neither Debian 12 nor Ubuntu 24.04, so nothing is installed for you. If the build fails," \
+      "install your system's equivalents of: ${missing[*]}"
     return 0
   fi
   ((EUID == 0)) || as_root=(sudo)

@@ -28,6 +28,7 @@ int run_command_line(int argc, char** argv) {
   add_console(app);
   add_can(app);
   add_ros(app);
+  add_new(app);
   add_plugins(app);
 
   try {

@@ -13,6 +13,7 @@
 #include <reins/runtime/scenario/player.hpp>
 #include <reins/runtime/transport/can_bus.hpp>
 
+#include "service.hpp"
 #include "swapper.hpp"
 #include "verbs.hpp"
 #include "web/server.hpp"
@@ -81,6 +82,7 @@ void drive(Stage& stage, const std::shared_ptr<Player>& player, const SessionOpt
     }
     if (now >= next_watch) {
       next_watch = now + watch_period;
+      feed_service_watchdog(*runtime);
       if (options.watch) {
         options.watch(*runtime, false);
       }
@@ -196,7 +198,9 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
     };
   });
 
+  tell_service_ready();
   drive(stage, player, options, signals);
+  tell_service_stopping();
 
   Runtime& last = ask_to_leave(stage);
   const bool unlatched = stop_vehicle(last, signals);

@@ -26,6 +26,7 @@ void add_ctl(CLI::App& app);
 void add_console(CLI::App& app);
 void add_can(CLI::App& app);
 void add_ros(CLI::App& app);
+void add_new(CLI::App& app);
 void add_plugins(CLI::App& app);
 
 }  // namespace reins::cli

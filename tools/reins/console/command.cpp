@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <reins/runtime/admin/socket.hpp>
+#include <reins/runtime/plugin/loader.hpp>
 
 #include "layout.hpp"
 #include "terminal.hpp"
@@ -40,6 +41,8 @@ int run_command(const SocketPath& socket, const std::vector<std::string>& words,
   };
   if (words.front() == "echo") {
     follow_runtime(socket, words, print, cancelled);
+  } else if (words.front() == "swap" && words.size() == 2 && is_plugin_path(words[1])) {
+    print(ask_runtime(socket, {"swap", std::filesystem::absolute(words[1])}));  // It runs in another folder.
   } else {
     print(ask_runtime(socket, words));
   }

@@ -1,0 +1,100 @@
+"""An installation in a scratch prefix, and vehicles made outside the tree."""
+
+import os
+import pathlib
+import re
+import shlex
+import shutil
+import subprocess
+import tomllib
+from unittest import mock
+
+import harness
+from harness import BUILD, Program
+
+SOURCE = pathlib.Path(__file__).parents[2]
+# The guide is not about time limits, so a busy machine must not trip them.
+PATIENT = ["supervisor.lease_s=5", "supervisor.speed_timeout_s=5", "runtime.hang_limit_s=10",
+           "commander.timeout_s=2", "can.can.silence_s=5", "can.can.log_file=bus.log"]
+
+
+class Installed(harness.Case):
+    def setUp(self):
+        super().setUp()
+        self.prefix = self.folder / "moved here"
+        self.shell(f"cmake --install {shlex.quote(str(BUILD))} --prefix first && mv first 'moved here'")
+        self.enterContext(mock.patch.dict("os.environ", PATH=f"{self.prefix}/bin:{os.environ['PATH']}"))
+
+    def shell(self, script, folder=".", status=0):
+        done = subprocess.run(["bash", "-euc", script], cwd=self.folder / folder, text=True, timeout=600,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self.assertEqual(done.returncode, status, f"{script}\n{done.stdout}")
+        return done.stdout
+
+    def test_the_guide_builds_a_vehicle_drives_it_and_swaps_a_change_into_the_same_process(self):
+        guide = (SOURCE / "docs/new-vehicle.md").read_text().split("\n## Without code")[0]
+        create, simulate, run, drive, change, drive_again = re.findall(r"```sh\n(.*?)```", guide, re.S)
+        self.shell(create)
+        self.assertIn("PASS", self.shell(simulate, "rover"))
+        reins = Program(self, "bash", "-c", f"cd rover && exec {run.strip()} --set={' --set='.join(PATIENT)}")
+        reins.says("is running")
+
+        def speeds():
+            frames = harness.frames_in(self.folder / "rover/bus.log")
+            return {int.from_bytes(bytes.fromhex(frame[4:8]), "little") / 1000
+                    for frame in frames if frame.startswith("100#")}
+
+        self.shell(drive, "rover")
+        self.eventually(lambda: speeds() == {0, 1}, "a drive at 1 m/s")
+        self.shell(change, "rover")
+        reins.says("swapped in")
+        self.assertIn("engaged: false", self.shell("reins ctl status"))
+        self.shell(drive_again, "rover")
+        self.eventually(lambda: speeds() == {0, 1, 0.5}, "a drive at 0.5 m/s")
+        self.assertIn(f"pid: {reins.process.pid}\n", self.shell("reins ctl status"))
+        self.assertNotIn(str(BUILD), pathlib.Path(f"/proc/{reins.process.pid}/maps").read_text())
+        self.shell("reins check rover_real.toml", "rover")
+
+    def test_a_dbc_becomes_a_toml_that_passes_the_check_once_it_is_filled_in(self):
+        self.shell(f"reins new van --dbc {shlex.quote(str(SOURCE / 'tools/skeleton/plugin/NAME.dbc'))}")
+        self.shell("reins check van/van.toml", status=2)
+        text = (self.folder / "van/van.toml").read_text()
+        text = text.replace("# [receive.drive_command]", "[send.drive_command]")
+        text = re.sub(r"# (\[receive.drive_status]|\w+_(m|rad) =)", r"\1", text)
+        text = re.sub(r'# (speed|tire_angle) = { is = ""', r'\1 = { is = "\1"', text, count=4)
+        self.write("van/van.toml", text.replace("_rad = 0.7", "_rad = 0.5"))
+        self.shell("reins check van/van.toml && reins check van/van_real.toml")
+
+    def test_any_dbc_gives_valid_toml(self):
+        dbc = (SOURCE / "tools/skeleton/plugin/NAME.dbc").read_text().replace('"rad"', '"\xb0"')
+        (self.folder / "old.dbc").write_bytes(dbc.replace("\n", "\r\n").encode("cp1252"))
+        self.shell("reins new van --dbc old.dbc")
+        self.assertEqual(tomllib.loads((self.folder / "van/van.toml").read_text())["plugin"], "generic")
+
+    def test_new_refuses_a_bad_name_a_bad_dbc_and_a_folder_in_use(self):
+        self.shell("mkdir mine && echo precious > mine/CMakeLists.txt && echo 'BO_ x' > bad.dbc")
+        for arguments, why in [("mine", "there already"), ("'my car'", "cannot name"), ("all", "CMake"),
+                               ("van --dbc bad.dbc", "bad.dbc"), ("van --dbc none.dbc", "none.dbc")]:
+            self.assertIn(why, self.shell(f"reins new {arguments}", status=2))
+        self.assertEqual((self.folder / "mine/CMakeLists.txt").read_text(), "precious\n")
+        self.assertFalse((self.folder / "van").exists())
+
+    def test_plugins_are_found_by_name_in_the_plugin_path(self):
+        (self.folder / "more").mkdir()
+        shutil.copy(self.prefix / "lib/reins/ovcs_mini.so", self.folder / "more/mine.so")
+        self.write("more/junk.so", "junk")
+        self.shell("reins check ovcs_mini --set plugin=mine", status=2)
+        found = self.shell("export REINS_PLUGIN_PATH=none::more; reins check ovcs_mini --set plugin=mine;"
+                           "reins plugins")
+        for line in [r"mine +actors +/.*more/mine.so", r"junk +unusable", r"dds +ROS link +/.*moved here"]:
+            self.assertRegex(found, line)
+
+    def test_a_foreign_libddsc_on_the_library_path_is_passed_over(self):
+        needed = re.search(r"libddsc\S+", self.shell("ldd 'moved here/lib/reins/dds.so'"))[0]
+        self.shell(f"mkdir ros && cc -shared -x c /dev/null -o ros/{needed} && cp ros/* ros/libddsc.so")
+        self.shell("LD_LIBRARY_PATH=$PWD/ros reins run ovcs_mini_sim --for 0.2")
+        self.assertNotIn("unusable", self.shell("LD_LIBRARY_PATH=$PWD/ros reins plugins"))
+
+
+if __name__ == "__main__":
+    harness.main()
