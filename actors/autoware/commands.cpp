@@ -4,6 +4,7 @@
 
 #include <reins/actors/autoware/parts.hpp>
 #include <reins/actors/messages/chassis.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 #include <reins/runtime/actor/ros.hpp>
 #include <reins/runtime/ros/msg/autoware_control_msgs.hpp>
 #include <reins/runtime/ros/msg/autoware_vehicle_msgs.hpp>
@@ -53,7 +54,7 @@ double clamp_finite(double value, double low, double high) {
 class Commands : public Actor {
  public:
   Commands(Context& context, Features features) : Actor(context), features_(std::move(features)) {
-    subscribe<Control>(*this, topic("control"), [this](const Control& control) {
+    subscribe<Control>(*this, control_topic_, [this](const Control& control) {
       motion_ = motion_of(control);
       motion_at_ = arrival();
       publish();
@@ -65,6 +66,7 @@ class Commands : public Actor {
     subscribe_to_actuation();
     show("emergency", memory_.emergency, Shown::in_status);
     show("gear", memory_.gear);
+    explain(*this, [this] { return obstacle(); });
   }
 
   void start() override {
@@ -88,7 +90,6 @@ class Commands : public Actor {
   }
 
   void subscribe_to_actuation() {
-    const RosTopic actuation = topic("actuation");
     if (!use_actuation_) {
       return;
     }
@@ -101,9 +102,9 @@ class Commands : public Actor {
       publish();
     };
     subscribe<tier4_vehicle_msgs::ActuationCommandStamped>(
-        *this, actuation, [take](const auto& stamped) { take(stamped.actuation); });
+        *this, actuation_topic_, [take](const auto& stamped) { take(stamped.actuation); });
     subscribe<autoware_vehicle_msgs::ActuationCommandStamped>(
-        *this, actuation, [take](const auto& stamped) { take(stamped.actuation_command); });
+        *this, actuation_topic_, [take](const auto& stamped) { take(stamped.actuation_command); });
   }
 
   void set_emergency(bool emergency) {
@@ -166,6 +167,27 @@ class Commands : public Actor {
                   memory_.gear == Shift::reverse ? Direction::backward : Direction::forward};
   }
 
+  std::optional<Obstacle> obstacle() const {
+    if (memory_.emergency) {
+      return Obstacle{"emergency", "Autoware commands an emergency stop", "clear the emergency in Autoware"};
+    }
+    const bool lacks_pedals = use_actuation_ && pedals_at_ < motion_at_;
+    if (const Time last = lacks_pedals ? pedals_at_ : motion_at_; now() - last > timeout_) {
+      return Obstacle{.name = "stale",
+                      .text = "no command",
+                      .waits_for = {(lacks_pedals ? actuation_topic_ : control_topic_).name},
+                      .since = std::max(last, Time()),
+                      .limit = timeout_};
+    }
+    if (gear_lets_it_move()) {
+      return {};
+    }
+    return Obstacle{"gear",
+                    memory_.gear_is_missing ? "the vehicle lacks the gear that was asked for"
+                                            : fmt::format("the simulated gear is {}", name_of(memory_.gear)),
+                    "command the gear for the direction, at rest"};
+  }
+
   /// Says nothing once the commands have ceased: the last request's deadline then latches the stop.
   void publish() {
     shift();
@@ -187,6 +209,8 @@ class Commands : public Actor {
       settings().number("emergency_decel_mps2", 2.4, {0.1, 20}, "while Autoware commands an emergency");
   bool use_actuation_ =
       settings().flag("use_actuation_cmd", false, "take the pedals from Autoware's own converter");
+  RosTopic control_topic_ = topic("control");
+  RosTopic actuation_topic_ = topic("actuation");
 
   const Speed& speed_ = latest(topics::speed);
   Output<Request> request_ = output(topics::autoware_request);

@@ -2,6 +2,7 @@
 
 #include <reins/actors/autoware/parts.hpp>
 #include <reins/actors/messages/diagnostic.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 #include <reins/runtime/actor/ros.hpp>
 #include <reins/runtime/ros/msg/autoware_vehicle_msgs.hpp>
 
@@ -35,6 +36,7 @@ class ControlMode : public Actor {
     show("mode", reported_, Shown::in_status);
     show("reason", reason_, Shown::in_status);
     show("asked", memory_.asked);
+    explain(*this, [this] { return explanation(); });
   }
 
   void start() override { announce(); }
@@ -88,6 +90,21 @@ class ControlMode : public Actor {
     // With no command it would brake at once, under the hands of whoever is driving.
     return has_command() || at_rest(speed_.mps) ? ""
                                                 : "the vehicle is moving, and Autoware sends no commands";
+  }
+
+  std::optional<Obstacle> explanation() const {
+    if (memory_.asked == Mode::autonomous) {
+      return {};
+    }
+    if (!drives(memory_.asked) && !status_.obstacle.empty()) {
+      return Obstacle{"not_ready", status_.obstacle, "then ask for the mode autonomous"};
+    }
+    const bool overridden = memory_.asked == Mode::disengaged;
+    return Obstacle{overridden ? "override" : "mode",
+                    overridden ? "disengaged: " + memory_.why_disengaged
+                               : fmt::format("the control mode is {}", name_of(memory_.asked)),
+                    "engage in Autoware, or `reins ctl mode autonomous`",
+                    drives(memory_.asked) ? Effect::limits : Effect::blocks};
   }
 
   bool has_command() const { return command_.source == Source::software && now() <= command_.deadline; }

@@ -272,7 +272,7 @@ class Supervisor : public Actor {
   }
 
   void tell() {
-    if (const Movement movement = movement_of(measured(), approval_.request.demand);
+    if (const Movement movement = movement_of(measured(), approval_.request.demand, options_.swap_releases);
         movement != std::exchange(said_movement_, movement)) {
       movement_(movement);
     }

@@ -12,6 +12,8 @@ struct SupervisorOptions {
   bool request_required = false;         ///< Hold until the first request.
   /// Something else drives the vehicle and no actor makes requests, so a stop ramps from the measured speed.
   bool watch_only = false;
+  /// After a swap the actuators are released, so one must wait until they are.
+  bool swap_releases = false;
   double stop_decel_mps2 = 1.5;          ///< The setting's default.
   std::string banner = "Supervising (";  ///< The start-up line, up to the sources' limits.
 };

@@ -17,9 +17,12 @@ BOOST_DESCRIBE_STRUCT(CarriedLatch, (), (fault, id, raised_lines))
 
 }  // namespace
 
-Movement movement_of(const Speed& measured, const Demand& approved) {
+Movement movement_of(const Speed& measured, const Demand& approved, bool swap_releases) {
   if (!measured.standstill) {
     return measured.mps ? Movement::moving : Movement::unknown;
+  }
+  if (swap_releases && !std::holds_alternative<Release>(approved)) {
+    return Movement::engaged;
   }
   const bool asked = std::visit([](const auto& demand) { return moves(demand); }, approved);
   return asked ? Movement::asked_to_move : Movement::standstill;

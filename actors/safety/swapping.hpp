@@ -11,7 +11,7 @@
 
 namespace reins {
 
-Movement movement_of(const Speed& measured, const Demand& approved);
+Movement movement_of(const Speed& measured, const Demand& approved, bool swap_releases);
 
 /// Both are `kept` state.
 void carry_latch(Actor& supervisor, Latch& latch, std::set<std::string>& raised_lines);

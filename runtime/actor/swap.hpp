@@ -10,7 +10,7 @@
 namespace reins {
 
 /// A vehicle is swapped only at `standstill`.
-BOOST_DEFINE_ENUM_CLASS(Movement, unknown, moving, asked_to_move, standstill)
+BOOST_DEFINE_ENUM_CLASS(Movement, unknown, moving, asked_to_move, engaged, standstill)
 
 namespace topics {
 inline constexpr Topic<Movement> movement{"movement"};  ///< From the supervisor.

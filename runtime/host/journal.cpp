@@ -61,6 +61,8 @@ std::vector<Event> Journal::recent() const {
   return {recent_.begin(), recent_.end()};
 }
 
-void Journal::set_log_level(Severity least) { log_->set_level(level_of(least)); }
+void Journal::set_log_level(std::optional<Severity> least) {
+  log_->set_level(least ? level_of(*least) : spdlog::level::off);
+}
 
 }  // namespace reins

@@ -31,7 +31,8 @@ class Journal {
   void record_rarely(Event event, const std::string& subject = {});
 
   std::vector<Event> recent() const;
-  void set_log_level(Severity least);
+  /// With none, nothing is logged.
+  void set_log_level(std::optional<Severity> least);
 
  private:
   Observer* observer_;

@@ -71,6 +71,8 @@ void Runtime::check_standstill() {
       throw SwapMustWait("the vehicle is moving");
     case Movement::asked_to_move:
       throw SwapMustWait("the vehicle is being asked to move");
+    case Movement::engaged:
+      throw SwapMustWait("the vehicle is engaged, and a swap would release its brakes; ask for manual");
     case Movement::standstill:
       break;
   }

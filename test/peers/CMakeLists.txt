@@ -4,6 +4,10 @@ find_library(FAST_DDS fastrtps REQUIRED)
 add_executable(fastdds_peer fastdds_peer.cpp)
 target_link_libraries(fastdds_peer PRIVATE ${FAST_DDS} fastcdr Threads::Threads)
 
+find_package(CycloneDDS 0.10 REQUIRED)
+add_executable(cyclone_mode_client cyclone_mode_client.cpp)
+target_link_libraries(cyclone_mode_client PRIVATE CycloneDDS::ddsc)
+
 if(REINS_HAS_ZENOH)
   add_executable(zenoh_peer zenoh_peer.cpp)
   target_link_libraries(zenoh_peer PRIVATE zenohc::lib)

@@ -24,6 +24,7 @@ int run_command_line(int argc, char** argv) {
   add_run(app);
   add_check(app);
   add_sim(app);
+  add_verify(app);
   add_ctl(app);
   add_console(app);
   add_can(app);

@@ -22,6 +22,7 @@ void add_demo(CLI::App& app);
 void add_run(CLI::App& app);
 void add_check(CLI::App& app);
 void add_sim(CLI::App& app);
+void add_verify(CLI::App& app);
 void add_ctl(CLI::App& app);
 void add_console(CLI::App& app);
 void add_can(CLI::App& app);

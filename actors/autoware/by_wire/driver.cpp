@@ -47,6 +47,7 @@ Driver::Driver(Context& context, const Features& features, bool clears_overrides
   show("trouble", feedback_.trouble);
   show("steering_handshake", memory_.steering.phase);
   show("speed_handshake", memory_.speed.phase);
+  explain(*this, [this] { return explanation(); });
 }
 
 void Driver::start() { steering_.rest(measured_); }
@@ -63,6 +64,7 @@ void Driver::engage(const Engagement& engagement) {
 
 void Driver::heard() {
   const Feedback before = std::exchange(feedback_, feedback());
+  heard_all_ |= feedback_.trouble.empty();
   measure();
   if (shake_hands(before)) {
     command();
@@ -145,7 +147,7 @@ std::string Driver::reason_to_let_go(std::string_view axis, const Handshake& han
   if (report.overridden && (handshake.enables() || !before.overridden)) {
     return "a person has taken over";
   }
-  if (handshake.phase == Phase::engaged && report.enabled == false) {
+  if (handshake.phase == Phase::engaged && report.enabled == false && heard_all_) {
     return feedback_.trouble.empty() ? fmt::format("the vehicle has disabled its {}", axis)
                                      : feedback_.trouble;
   }
@@ -166,6 +168,20 @@ std::string Driver::obstacle() const {
   }
   const bool held = !clears_overrides_ && feedback_.steering.overridden && feedback_.speed.overridden;
   return feedback_.trouble.empty() && held ? "a person is overriding" : feedback_.trouble;
+}
+
+std::optional<Obstacle> Driver::explanation() const {
+  if (memory_.engagement.any() && !feedback_.trouble.empty()) {
+    return Obstacle{"not_ready", feedback_.trouble, "check the vehicle and its bus"};
+  }
+  const Shift gear = feedback_.state.gear;
+  const bool wrong = chosen_gear_ != Shift::none && chosen_gear_ != gear;
+  if (simulated_gears_ || !memory_.speed.enables() || (!wrong && direction_of(gear) != 0)) {
+    return {};
+  }
+  return Obstacle{"gear",
+                  fmt::format("the gear is {}, and {} is asked for", name_of(gear), name_of(chosen_gear_)),
+                  wrong ? "it shifts at rest, and at most once in 2 s" : "command DRIVE or REVERSE"};
 }
 
 void Driver::publish() {

@@ -4,7 +4,7 @@
 #include <reins/actors/autoware/by_wire/handshake.hpp>
 #include <reins/actors/autoware/by_wire/shifter.hpp>
 #include <reins/actors/autoware/features.hpp>
-#include <reins/runtime/actor/actor.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 #include <reins/runtime/actor/system_topics.hpp>
 
 namespace reins::autoware {
@@ -76,6 +76,7 @@ class Driver : public Actor {
   std::string reason_to_let_go(std::string_view axis, const Handshake& handshake, const AxisReport& report,
                                const AxisReport& before) const;
   std::string obstacle() const;
+  std::optional<Obstacle> explanation() const;
   void publish();
 
   void command();
@@ -101,6 +102,7 @@ class Driver : public Actor {
 
   Memory& memory_;
   Feedback feedback_;
+  bool heard_all_ = false;                 ///< Until then, a flag that is off may just not have come yet.
   SteeringConverter::Measured& measured_;  ///< The last that was known.
   EngagementStatus published_status_;
   Time steered_at_;

@@ -1,0 +1,351 @@
+// What Autoware sees, whichever car is behind the interface.
+
+#include <reins/runtime/ros/msg/autoware_adapi_v1_msgs.hpp>
+#include <reins/runtime/ros/msg/diagnostic_msgs.hpp>
+#include <reins/runtime/ros/msg/std_msgs.hpp>
+
+#include "autoware_drive.hpp"
+
+namespace reins::test {
+namespace {
+
+class EachCar : public testing::TestWithParam<std::string> {};
+
+TEST_P(EachCar, WaitsInManualWithNoFaultAndReportsAllTheWhile) {
+  const Seen seen{AutowareDrive(GetParam(), 3)};
+  EXPECT_EQ(seen.mode(3), Modes::manual);
+  EXPECT_EQ(seen.gear(3), Gears::park);
+  EXPECT_THAT(seen.said("supervisor", "latched"), IsEmpty());
+  for (const std::string name : {"velocity_status", "steering_status", "control_mode", "gear_status",
+                                 "turn_indicators_status", "hazard_lights_status"}) {
+    EXPECT_GE(seen.messages_on("/vehicle/status/" + name, 1, 2).size(), 30) << name;
+  }
+}
+
+TEST_P(EachCar, DrivesACurveStopsAndReverses) {
+  AutowareDrive drive(GetParam(), 12);
+  drive.set_off(4);
+  drive.control(0, -1.5, 0, {4.05, 8});
+  drive.gear(Gears::reverse, {4.05});
+  drive.control(-2, 1, 0, {8.05, 12});
+  const Seen seen(drive);
+  const auto velocity = seen.status<autoware_vehicle_msgs::VelocityReport>("velocity_status", 4);
+  EXPECT_NEAR(velocity.longitudinal_velocity, 2.7, 0.4);
+  EXPECT_NEAR(velocity.heading_rate, velocity.longitudinal_velocity * std::tan(0.1) / 2.79, 0.005);
+  EXPECT_EQ(velocity.header.frame_id, "base_link");
+  EXPECT_EQ(seen.gear(4.5), Gears::drive) << "it shifted while moving";
+  EXPECT_EQ(seen.gear(8), Gears::reverse);
+  EXPECT_EQ(seen.speed(8), 0);
+  EXPECT_LT(seen.speed(11), -1.5) << "in reverse too, a positive acceleration speeds up";
+  EXPECT_EQ(seen.mode(12), Modes::autonomous);
+}
+
+TEST_P(EachCar, DoesNotSpeedUpForwardsWhenAskedToReverse) {
+  AutowareDrive drive(GetParam(), 7);
+  drive.set_off(4);
+  drive.gear(Gears::reverse, {4.05});
+  drive.control(-5, 2, 0, {4.05, 7});
+  const Seen seen(drive);
+  EXPECT_LT(seen.speed(7), seen.speed(4.5));
+}
+
+TEST_P(EachCar, LatchesWhenCommandsCeaseUntilAReenable) {
+  AutowareDrive drive(GetParam(), 14);
+  drive.set_off(4);
+  drive.control(3, 1, 0, {6, 14});
+  drive.ask_for(Modes::autonomous, 9);
+  drive.ctl("reenable", 11);
+  const Seen seen(drive);
+  EXPECT_THAT(seen.said("supervisor", "latched"), ElementsAre(HasSubstr("4.500 stop 1: control command")));
+  EXPECT_EQ(seen.mode(4.55), Modes::not_ready);
+  EXPECT_NEAR(seen.speed(5.2) - seen.speed(5.7), 0.75, 0.2) << "the ramp is 1.5 m/s^2";
+  EXPECT_EQ(seen.speed(8), 0);
+  EXPECT_EQ(seen.speed(11), 0);
+  EXPECT_NEAR(seen.tire_angle(11), 0.1, 0.005);
+  EXPECT_THAT(seen.answers(), ElementsAre(true, false));
+  EXPECT_THAT(seen.said("control_mode", "refused"), ElementsAre(HasSubstr("a stop is latched")));
+  EXPECT_EQ(seen.mode(11.1), Modes::autonomous);
+  EXPECT_GT(seen.speed(14), 1);
+}
+
+TEST_P(EachCar, LetsGoForManualEvenWhileLatchedOrWithTheSupervisorHung) {
+  for (const bool hung : {false, true}) {
+    AutowareDrive drive(GetParam(), 8);
+    drive.set_off(8);
+    hung ? drive.fail("hang", "supervisor", 4) : drive.ctl("stop", 4);
+    drive.ask_for(Modes::manual, 4.3);
+    const Seen seen(drive);
+    EXPECT_THAT(seen.answers(), ElementsAre(true, true));
+    EXPECT_GT(seen.speed(8), 1) << "it should coast";
+    EXPECT_EQ(seen.mode(8), Modes::not_ready) << "only a re-enable clears the latch";
+  }
+}
+
+TEST_P(EachCar, DisengagesForAPersonUntilANewRequest) {
+  for (const std::string what : {"steering", "throttle", "brake", "button"}) {
+    AutowareDrive drive(GetParam(), 7);
+    drive.set_off(7);
+    drive.ctl("simulate " + what, 3).ctl("simulate nothing", 3.5);
+    drive.ask_for(Modes::autonomous, 6);
+    const Seen seen(drive);
+    EXPECT_EQ(seen.mode(3.01), Modes::disengaged) << what;
+    EXPECT_EQ(seen.mode(5.9), Modes::disengaged) << what;
+    EXPECT_LE(seen.speed(5.9), seen.speed(4)) << what;
+    EXPECT_EQ(seen.mode(6.3), Modes::autonomous) << what;
+    EXPECT_THAT(seen.said("supervisor", "latched"), IsEmpty()) << what;
+  }
+}
+
+TEST_P(EachCar, DoesNotTakeTheWheelFromAHandThatStaysOnIt) {
+  AutowareDrive drive(GetParam(), 7);
+  drive.set_off(7);
+  drive.ctl("simulate steering", 3).ctl("mode autonomous", 4).ctl("simulate nothing", 5.5);
+  const Seen seen(drive);
+  EXPECT_THAT(seen.said("control_mode", "mode").back(), HasSubstr("3.00"));
+  EXPECT_EQ(seen.mode(7), Modes::disengaged);
+}
+
+TEST_P(EachCar, BrakesInAnEmergencyWhateverElseArrives) {
+  AutowareDrive drive(GetParam(), 10);
+  drive.set_off(10);
+  drive.emergency(true, {4});
+  drive.emergency(false, {7});
+  const Seen seen(drive);
+  EXPECT_EQ(seen.speed(5.7), 0);
+  EXPECT_EQ(seen.speed(7), 0);
+  EXPECT_GT(seen.speed(10), 1);
+}
+
+TEST_P(EachCar, TakesTheGatesEmergencyStreamWithoutLatchingOrShifting) {
+  AutowareDrive drive(GetParam(), 9);
+  drive.set_off(4);
+  drive.control(0, -2.4, 0.1, {4.1, 9, 10});
+  drive.emergency(true, {4.1, 9, 10});
+  drive.gear(Gears::none, {4.1, 9, 10});
+  drive.hazard(2, 4.1);
+  const Seen seen(drive);
+  EXPECT_EQ(seen.mode(9), Modes::autonomous);
+  EXPECT_EQ(seen.speed(9), 0);
+  EXPECT_EQ(seen.gear(9), Gears::drive);
+  EXPECT_EQ(seen.status<autoware_vehicle_msgs::HazardLightsReport>("hazard_lights_status", 9).report, 2);
+}
+
+TEST_P(EachCar, DrivesOnlyItsOwnActuatorsInAPartialMode) {
+  AutowareDrive drive(GetParam(), 11);
+  drive.gear(Gears::drive, {0.5});
+  drive.control(3, 1, 0.1, {0.5, 4});
+  drive.ask_for(Modes::autonomous_steer_only, 1);
+  drive.ctl("simulate brake", 2).ctl("simulate nothing", 3);
+  drive.ask_for(Modes::autonomous_velocity_only, 4);
+  drive.control(3, 0.5, -0.2, {4.05, 11});
+  drive.ask_for(Modes::no_command, 6);
+  drive.ask_for(Modes::autonomous, 8);
+  const Seen seen(drive);
+  EXPECT_EQ(seen.mode(3.9), Modes::autonomous_steer_only);
+  EXPECT_NEAR(seen.tire_angle(3.9), 0.1, 0.005);
+  EXPECT_EQ(seen.gear(3.9), Gears::park);
+  EXPECT_EQ(seen.mode(7.9), Modes::autonomous_velocity_only);
+  EXPECT_NEAR(seen.tire_angle(7.9), 0.1, 0.005);
+  EXPECT_GT(seen.speed(7.9), 1);
+  EXPECT_EQ(seen.mode(11), Modes::autonomous);
+  EXPECT_NEAR(seen.tire_angle(11), -0.2, 0.01);
+  EXPECT_THAT(seen.answers(), testing::Each(true));
+}
+
+TEST_P(EachCar, SaysWhyItRefusesToEngage) {
+  AutowareDrive drive(GetParam(), 8);
+  drive.silence("can", "", 0, 0.5);
+  drive.ask_for(Modes::autonomous, 0.4);
+  drive.ask_for(Modes::not_ready, 0.8);
+  drive.set_off(4);
+  drive.ask_for(Modes::manual, 4);
+  drive.ask_for(Modes::autonomous, 5);
+  drive.ctl("simulate fault", 6);
+  drive.ask_for(Modes::autonomous, 7);
+  const Seen seen(drive);
+  EXPECT_EQ(seen.mode(0.4), Modes::not_ready);
+  EXPECT_THAT(seen.answers(), ElementsAre(false, false, true, true, false, false));
+  EXPECT_THAT(seen.said("control_mode", "refused"),
+              ElementsAre(HasSubstr("is missing"), HasSubstr("mode 6"), HasSubstr("sends no commands"),
+                          HasSubstr("fault")));
+}
+
+TEST_P(EachCar, LatchesIfItIsEngagedAndNoCommandEverComes) {
+  AutowareDrive drive(GetParam(), 2);
+  drive.ask_for(Modes::autonomous, 1);
+  EXPECT_THAT(Seen(drive).said("supervisor", "latched"), ElementsAre(HasSubstr("1.500")));
+}
+
+TEST_P(EachCar, StopsForACommandThatIsNotANumber) {
+  AutowareDrive drive(GetParam(), 8);
+  drive.set_off(8);
+  drive.control(3, std::nan(""), 0, {4.01});
+  const Seen seen(drive);
+  EXPECT_THAT(seen.said("supervisor", "latched"), ElementsAre(HasSubstr("not finite")));
+  EXPECT_EQ(seen.speed(8), 0);
+}
+
+TEST_P(EachCar, StopsWhenAnActorCrashesAndDrivesOnAfterAReenable) {
+  for (const std::string actor : {"commands", "control_mode", "driver", "supervisor"}) {
+    AutowareDrive drive(GetParam(), 10);
+    drive.set_off(10);
+    drive.gear(Gears::drive, {1, 10});
+    drive.fail("crash", actor, 4).ctl("reenable", 8);
+    const Seen seen(drive);
+    EXPECT_EQ(seen.speed(7.9), 0) << actor;
+    EXPECT_NEAR(seen.tire_angle(7.9), 0.1, 0.005) << actor;
+    EXPECT_GT(seen.speed(10), 1) << actor;
+  }
+}
+
+TEST_P(EachCar, StopsWhenItsSpeedIsNoLongerReported) {
+  AutowareDrive drive(GetParam(), 9);
+  drive.set_off(9);
+  drive.silence("can", GetParam() == "generic_sim" ? "220" : "407", 4, 8).ctl("reenable", 5);
+  const Seen seen(drive);
+  EXPECT_THAT(seen.said("supervisor", "latched"), testing::Each(HasSubstr("is missing")));
+  EXPECT_THAT(seen.messages_on("/vehicle/status/velocity_status", 4.4, 7.9), IsEmpty());
+  EXPECT_EQ(seen.speed(8.2), 0);
+  EXPECT_EQ(seen.mode(9), Modes::not_ready);
+}
+
+INSTANTIATE_TEST_SUITE_P(, EachCar, testing::Values("pacmod3_sim", "generic_sim", "generic_pacmod3_sim"),
+                         [](const auto& each) { return each.param; });
+
+diagnostic_msgs::DiagnosticStatus features_entry(const Seen& seen, double t) {
+  const auto all = seen.message<diagnostic_msgs::DiagnosticArray>("/diagnostics", t).status;
+  const auto found = std::ranges::find(all, "reins: features", &diagnostic_msgs::DiagnosticStatus::name);
+  return all.at(found - all.begin());
+}
+
+TEST(Controls, WorkWhileEngagedOnEitherPlugin) {
+  for (const std::string config : {"pacmod3_sim", "generic_sim"}) {
+    AutowareDrive drive(config, 6);
+    drive.ros("/control/command/horn_cmd", "std_msgs/msg/Bool", "{ data = true }", {0.5});
+    drive.set_off(6);
+    drive.ros("/control/command/horn_cmd", "std_msgs/msg/Bool", "{ data = true }", {2});
+    drive.ros("/control/command/wipers_cmd", "std_msgs/msg/String", "{ data = 'high' }", {2});
+    drive.ctl("control headlights low", 2).ctl("control handbrake on", 3);
+    drive.emergency(true, {3});
+    drive.ctl("control handbrake on", 5.5);
+    const Seen seen(drive);
+    EXPECT_FALSE(seen.status<std_msgs::Bool>("horn_status", 1.9).data) << "a command from before engaging";
+    EXPECT_TRUE(seen.status<std_msgs::Bool>("horn_status", 2.5).data);
+    EXPECT_EQ(seen.status<std_msgs::String>("wipers_status", 2.5).data, "high");
+    EXPECT_EQ(seen.status<std_msgs::String>("headlights_status", 2.5).data, "low");
+    EXPECT_FALSE(seen.status<std_msgs::Bool>("handbrake_status", 5.4).data) << "it was moving";
+    EXPECT_TRUE(seen.status<std_msgs::Bool>("handbrake_status", 6).data);
+  }
+}
+
+TEST(Controls, TakeANumberWithinItsRange) {
+  AutowareDrive drive("generic_sim", 4);
+  drive.set("controls.wipers", "false");
+  drive.set("controls.fan",
+            "{ signal = 'BODY_CMD.wipers', report = 'BODY_RPT.wipers', type = 'number', min = 0, max = 2, "
+            "idle = 0, topic = '/fan' }");
+  drive.set_off(4);
+  drive.ros("/fan", "std_msgs/msg/Float64", "{ data = 2 }", {2})
+      .ros("/fan", "std_msgs/msg/Float64", "{ data = -1 }", {3});
+  const Seen seen(drive);
+  EXPECT_EQ(seen.status<std_msgs::Float64>("fan_status", 4).data, 2);
+  EXPECT_THAT(seen.said("accessories", "refused"), ElementsAre(HasSubstr("fan takes a number from 0 to 2")));
+}
+
+TEST(Doors, OpenOnlyAtRestAndSayHowTheyStand) {
+  namespace api = autoware_adapi_v1_msgs;
+  AutowareDrive drive("pacmod3_sim", 6);
+  const auto call = [&](const std::string& name, const std::string& type, const std::string& message,
+                        double at) {
+    drive.step(
+        "send",
+        fmt::format("service = '/vehicle/doors/{}'\ntype = 'autoware_adapi_v1_msgs/srv/{}'\nmessage = {}",
+                    name, type, message),
+        {at});
+  };
+  drive.set_off(6);
+  call("layout", "GetDoorLayout", "{}", 1);
+  call("command", "SetDoorCommand", "{ doors = [{ index = 0, command = 1 }] }", 1.25);
+  call("command", "SetDoorCommand", "{ doors = [{ index = 1, command = 1 }] }", 2);
+  drive.ctl("door rear close", 3);
+  call("command", "SetDoorCommand", "{ doors = [{ index = 0, command = 1 }] }", 4);
+  const Seen seen(drive);
+  EXPECT_THAT(seen.changes("140", 1.2, 6), ElementsAre("0000", "0101", "0102"));
+  EXPECT_EQ(seen.message<api::GetDoorLayout::Response>("/vehicle/doors/layout", 1).doors.at(0).description,
+            "rear passenger door");
+  const auto answer = [&](double t) {
+    return seen.message<api::SetDoorCommand::Response>("/vehicle/doors/command", t).status;
+  };
+  EXPECT_TRUE(answer(1.25).success);
+  EXPECT_EQ(answer(2).code, api::ResponseStatus::parameter_error);
+  EXPECT_THAT(answer(4).message, HasSubstr("not at rest"));
+  std::vector<int> states;
+  for (const Wire::SeenMessage& message : seen.messages_on("/vehicle/doors/status")) {
+    states.push_back(ros::decode<api::DoorStatusArray>(message.cdr).doors.at(0).status);
+  }
+  states.erase(std::unique(states.begin(), states.end()), states.end());
+  using Door = api::DoorStatus;
+  EXPECT_THAT(states, ElementsAre(Door::unknown, Door::opening, Door::opened, Door::closing, Door::closed));
+}
+
+AutowareDrive mini_under_autoware(double duration_s) {
+  AutowareDrive drive("ovcs_mini_sim", duration_s);
+  drive.set("parts.planner", "'autoware'");
+  return drive;
+}
+
+TEST(MiniUnderAutoware, EngagesOnceTheRadioHandsItOverAndSimulatesItsGears) {
+  AutowareDrive drive = mini_under_autoware(14);
+  drive.control(1, 0, 0.2, {1, 9});
+  drive.ask_for(Modes::autonomous, 2);
+  drive.ask_for(Modes::autonomous, 6);
+  drive.gear(Gears::drive, {7});
+  drive.control(-1, 0, 0, {9.05, 12});
+  drive.gear(Gears::reverse, {10});
+  const Seen seen(drive);
+  EXPECT_THAT(seen.answers(), ElementsAre(false, true));
+  EXPECT_THAT(seen.said("control_mode", "refused"), ElementsAre(HasSubstr("the radio's level is manual")));
+  EXPECT_EQ(seen.gear(6.9), Gears::park);
+  EXPECT_EQ(seen.speed(6.9), 0);
+  EXPECT_NEAR(seen.speed(9), 1, 0.05);
+  EXPECT_NEAR(seen.tire_angle(9), 0.2, 0.001);
+  EXPECT_EQ(seen.speed(9.9), 0) << "backwards in DRIVE";
+  EXPECT_EQ(seen.gear(12), Gears::reverse);
+  EXPECT_NEAR(seen.speed(12), -1, 0.05);
+  EXPECT_EQ(seen.mode(12.6), Modes::not_ready);
+  EXPECT_EQ(seen.speed(14), 0);
+}
+
+TEST(MiniUnderAutoware, DisengagesWhenTheRadioTakesItBack) {
+  AutowareDrive drive = mini_under_autoware(10);
+  drive.control(1, 0, 0, {1, 10});
+  drive.gear(Gears::drive, {1});
+  drive.ask_for(Modes::autonomous, 6);
+  drive.frame("ovcs", "2A1#D007DC0500000000", {8, 8.5, 100});
+  const Seen seen(drive);
+  EXPECT_EQ(seen.mode(7.9), Modes::autonomous);
+  EXPECT_EQ(seen.mode(8.2), Modes::disengaged);
+  EXPECT_EQ(seen.mode(10), Modes::disengaged);
+  EXPECT_EQ(seen.speed(10), 0);
+}
+
+TEST(MiniUnderAutoware, NamesEachMissingFeatureThatIsCommanded) {
+  AutowareDrive drive = mini_under_autoware(9);
+  drive.turn(1, 1);
+  drive.turn(2, 2);
+  drive.hazard(2, 2);
+  drive.ros("/control/command/horn_cmd", "std_msgs/msg/Bool", "{ data = true }", {2});
+  drive.ask_for(Modes::autonomous_steer_only, 2);
+  const Seen seen(drive);
+  EXPECT_THAT(seen.said("features", "missing_feature"),
+              testing::UnorderedElementsAre(HasSubstr("2.000 turn_indicators"), HasSubstr("hazard_lights"),
+                                            HasSubstr("horn"), HasSubstr("partial_modes")));
+  EXPECT_EQ(seen.status<autoware_vehicle_msgs::TurnIndicatorsReport>("turn_indicators_status", 3).report, 1);
+  EXPECT_EQ(seen.status<autoware_vehicle_msgs::HazardLightsReport>("hazard_lights_status", 3).report, 1);
+  EXPECT_THAT(features_entry(seen, 3).message, HasSubstr("horn"));
+  EXPECT_EQ(features_entry(seen, 9).level, diagnostic_msgs::DiagnosticStatus::ok);
+  EXPECT_EQ(features_entry(seen, 9).values.at(0).value, "simulated");
+}
+
+}  // namespace
+}  // namespace reins::test
