@@ -221,7 +221,6 @@ bool FrameReader::is_fresh(const Reading& reading) const {
 std::optional<double> FrameReader::get(Quantity quantity, std::size_t accessory) const {
   std::optional<double> result;
   double count = 0;
-  bool negative = false;
   for (const Reading& reading : readings_) {
     const Binding& binding = reading.bound.binding;
     if (binding.quantity != quantity || binding.accessory != accessory) {
@@ -230,23 +229,21 @@ std::optional<double> FrameReader::get(Quantity quantity, std::size_t accessory)
     if (!is_flag(quantity) && !is_fresh(reading)) {
       return std::nullopt;
     }
-    const double value = reading.value.value_or(0);
+    const double value = std::abs(reading.value.value_or(0));
     const double so_far = result.value_or(value);
-    if (binding.part == Part::sign) {
-      negative = value == 1;
-    } else if (binding.codes.empty()) {
+    if (binding.codes.empty()) {
       result = so_far + (value - so_far) / ++count;
-    } else {
+    } else if (binding.part != Part::sign) {
       result = is_enable(quantity) ? std::min(so_far, value) : std::max(so_far, value);
     }
   }
-  return result && negative ? -*result : result;
+  return result && is_negative(quantity, accessory) ? -*result : result;
 }
 
-bool FrameReader::is_negative(Quantity quantity) const {
-  return std::ranges::any_of(readings_, [quantity](const Reading& reading) {
+bool FrameReader::is_negative(Quantity quantity, std::size_t accessory) const {
+  return std::ranges::any_of(readings_, [=](const Reading& reading) {
     const Binding& binding = reading.bound.binding;
-    return binding.quantity == quantity &&
+    return binding.quantity == quantity && binding.accessory == accessory &&
            (binding.part == Part::sign ? reading.value == 1 : reading.value.value_or(0) < 0);
   });
 }

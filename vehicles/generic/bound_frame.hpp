@@ -67,7 +67,7 @@ class FrameReader {
   std::optional<double> get(Quantity quantity, std::size_t accessory = 0) const;
   bool is_on(Quantity flag) const { return get(flag) == 1; }
   /// By its sign signal, which may be bound alone, or else by its value.
-  bool is_negative(Quantity quantity) const;
+  bool is_negative(Quantity quantity, std::size_t accessory = 0) const;
   autoware::Lights lights() const;
   /// "FRAME.SIGNAL" of the first that is needed for driving, and is missing; empty if none is.
   std::string missing() const;

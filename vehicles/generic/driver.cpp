@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include <reins/actors/autoware/by_wire/driver.hpp>
@@ -78,6 +80,12 @@ class BoundDriver : public autoware::Driver {
       : Driver(context, bindings.features, bindings.sent.has(Quantity::clear_override)),
         bindings_(bindings),
         reports_(*this, bindings.received, read_timeout, [this] { heard(); }) {
+    for (const FrameBindings& frame : bindings.received.frames) {
+      const BoundFrame bound(*this, frame);
+      for (const BoundSignal& signal : bound.signals) {
+        require_range(signal);
+      }
+    }
     // A frame that ends the clearing of an override must go out before any that enables.
     std::vector<FrameBindings> frames = bindings.sent.frames;
     std::ranges::stable_partition(frames, [](const FrameBindings& frame) {
@@ -102,32 +110,43 @@ class BoundDriver : public autoware::Driver {
     return bindings.table.duration("timeout_s", frame.silence_limit(), {0.05, 60}, "then it is missing");
   }
 
-  /// Refuses a signal that could not steer to both locks, or could not ask for a stop.
+  /// What a quantity's signal must have room for, so that the vehicle can steer both ways and stop.
+  std::vector<double> needed_values(Quantity quantity) const {
+    const double lock_rad = Geometry::read(settings("geometry")).max_tire_angle_rad;
+    switch (quantity) {
+      case Quantity::tire_angle:
+        return {-lock_rad, lock_rad};
+      case Quantity::speed:
+      case Quantity::steer:
+      case Quantity::steering_wheel:
+        return {0, -0.1};
+      case Quantity::acceleration:
+        return {-1};
+      case Quantity::throttle:
+        return {0};
+      case Quantity::brake:
+        return {0, autoware::PedalConverter::read(settings("converter")).stop_brake};
+      default:
+        return {};
+    }
+  }
+
   void require_range(const BoundSignal& bound) const {
     const Binding& binding = bound.binding;
-    const double lock_rad = Geometry::read(settings("geometry")).max_tire_angle_rad;
-    std::vector<double> needed;
-    if (binding.quantity == Quantity::tire_angle) {
-      needed = {-lock_rad, lock_rad};
-    } else if (binding.quantity == Quantity::speed || binding.quantity == Quantity::steer) {
-      needed = {0, -0.1};
-    } else if (binding.quantity == Quantity::acceleration) {
-      needed = {-1};
-    } else if (binding.quantity == Quantity::throttle) {
-      needed = {0};
-    } else if (binding.quantity == Quantity::brake) {
-      needed = {0, autoware::PedalConverter::read(settings("converter")).stop_brake};
-    }
-    for (const double value : binding.part == Part::sign ? std::vector<double>() : needed) {
-      const double scaled = binding.scaled(value);
+    for (const double value :
+         binding.part == Part::sign ? std::vector<double>() : needed_values(binding.quantity)) {
+      const double kept = (binding.scaled(value) - binding.offset) / binding.scale;
       try {
-        autoware::require_room(*bound.signal, scaled);
-        if (value == 0 && scaled != binding.offset) {
+        autoware::require_room(*bound.signal, binding.scaled(value));
+        if ((kept <=> 0) != ((binding.part == Part::magnitude ? std::abs(value) : value) <=> 0)) {
           throw BadInput("min and max rule that out");
         }
       } catch (const BadInput& error) {
-        binding.table.refuse({}, fmt::format("{} must be able to be {:g}, but {}", name_of(binding.quantity),
-                                             value, error.what()));
+        binding.table.refuse({}, fmt::format("{} must be able to be {:g}, but {}{}",
+                                             name_of(binding.quantity), value, error.what(),
+                                             value < 0 && binding.part == Part::whole
+                                                 ? "; if the signal has no sign, give part = \"magnitude\""
+                                                 : ""));
       }
     }
     if (binding.quantity == Quantity::accessory) {

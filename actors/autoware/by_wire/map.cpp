@@ -23,8 +23,8 @@ std::string trimmed(const std::string& cell) {
   return first == std::string::npos ? "" : cell.substr(first, cell.find_last_not_of(" \t") + 1 - first);
 }
 
-/// The rows that hold anything, without the empty cells that pad them. The first comma, semicolon or tab
-/// outside quotes shows what separates cells.
+/// The rows that hold anything but Excel's "sep=", without the empty cells that pad them. The first comma,
+/// semicolon or tab outside quotes shows what separates cells.
 std::vector<CsvRow> split_csv(std::string_view text) {
   std::vector<CsvRow> rows(1);
   std::string_view separators = ",;\t";
@@ -51,7 +51,7 @@ std::vector<CsvRow> split_csv(std::string_view text) {
       row.cells.pop_back();
     }
   }
-  std::erase_if(rows, [](const CsvRow& row) { return row.cells.empty(); });
+  std::erase_if(rows, [](const CsvRow& row) { return row.cells.empty() || row.cells.front() == "sep="; });
   return rows;
 }
 
@@ -99,8 +99,10 @@ CalibrationMap CalibrationMap::load(const std::filesystem::path& file, MapKind k
   const std::string_view byte_order_mark = "\xEF\xBB\xBF";
   const auto rows = split_csv(std::string_view(text).substr(text.starts_with(byte_order_mark) ? 3 : 0));
   if (rows.size() < 3 || rows.front().cells.size() < 3) {
-    throw BadInput(fmt::format("{}: a map needs at least two {}s across and two {}s down", file.string(),
-                               state, command));
+    throw BadInput(
+        fmt::format("{}: a map's first row is a label and at least two {}s, with no title above it, and at "
+                    "least two {}s follow",
+                    file.string(), state, command));
   }
 
   CalibrationMap map;

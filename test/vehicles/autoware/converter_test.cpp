@@ -131,7 +131,7 @@ TEST(Map, IsTheSameHoweverASpreadsheetSavesIt) {
        {"default,0,10\n0,0,-1\n0.5,2,1.5\n",
         "\xEF\xBB\xBF"
         "default,0,10\r\n0,0,-1\r\n0.5,2,1.5",
-        "default;0;10\r0;0;-1\r0,5;2;1,5\r", "\n,,\n,0,10,,\n\n0, 0 ,\t-1,\n0.5,+2,15E-1,,\n,,,,\n",
+        "sep=;\rdefault;0;10\r0;0;-1\r0,5;2;1,5\r", "\n,,\n,0,10,,\n\n0, 0 ,\t-1,\n0.5,+2,15E-1,,\n,,,,\n",
         "\"pedal, speed\",\"0\",\"10\"\n\"0\",\"0\",\"-1\"\n\"0,5\",\"2\",\"1,5\"\n",
         "\t0\t10\n0\t0\t-1\n0,5\t2\t1,5\n"}) {
     const auto map = CalibrationMap::load(scratch.write("map.csv", text), MapKind::accel);
@@ -142,9 +142,9 @@ TEST(Map, IsTheSameHoweverASpreadsheetSavesIt) {
 TEST(Map, IsRefusedAtLoadWithTheCellNamed) {
   const Scratch scratch;
   for (const auto& [text, why] : std::vector<std::pair<std::string, std::string>>{
-           {"", "map.csv: a map needs at least two speeds"},
+           {"", "map.csv: a map's first row is a label and at least two speeds"},
            {"x,0\n0,0\n1,1", "at least two speeds"},
-           {"x,0,10\n0,0,0", "two pedals down"},
+           {"x,0,10\n0,0,0", "two pedals follow"},
            {"x,10,0\n0,0,0\n1,1,1", "map.csv:1: speed 0 follows 10"},
            {"x,0,10\n1,0,0\n0,1,1", "map.csv:3: pedal 0 follows 1"},
            {"x,0,10\n0,0,0\n1,1,nan", "map.csv:3: pedal 1, speed 10: expected a number, found 'nan'"},

@@ -43,9 +43,11 @@ class PacmodOverDds : public testing::Test {
     return Process({REINS_BINARY_DIR "/test/bin/cyclone_mode_client", std::to_string(mode)}).says("success");
   }
 
-  bool simulate(const std::string& what) const {
-    return run_reins({"ctl", "--socket", socket_, "simulate", what}).status == 0;
+  Outcome ctl(std::vector<std::string> words) const {
+    words.insert(words.begin(), {"ctl", "--socket", socket_});
+    return run_reins(words);
   }
+  bool simulate(const std::string& what) const { return ctl({"simulate", what}).status == 0; }
 
   /// Waits until the latest report that Fast DDS has on that topic `holds`.
   template <class Report>
@@ -101,6 +103,8 @@ TEST_F(PacmodOverDds, EngagesDrivesStopsReversesAndEngagesAgainAfterAnOverride) 
 
   command(Gears::drive, 0, -2.4F, 0);
   ASSERT_TRUE(moves([](const Velocity& now) { return now.longitudinal_velocity == 0; })) << reins->err();
+  const Outcome swap = ctl({"swap"});
+  EXPECT_THAT(swap.out + swap.err, HasSubstr("would release its brakes"));
   command(Gears::reverse, -2, 1, 0);
   ASSERT_TRUE(reports_gear(Gears::reverse)) << reins->err();
   const auto reverses = [](const Velocity& now) { return now.longitudinal_velocity < -0.5; };

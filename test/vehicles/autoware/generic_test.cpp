@@ -200,14 +200,18 @@ TEST(Generic, NamesABindingThatTheDatabaseCannotSatisfy) {
            {"send.STEER_CMD.angle.scale=57.3", "send.STEER_CMD.angle: tire_angle must be able to be -0.7"},
            {"send.STEER_CMD.angle.part=magnitude", "no signal is bound to the sign of tire_angle"},
            {"send.STEER_CMD.enable=false", "which go together"},
+           {"receive.DRIVE_RPT.speed.part=whole", "if the signal has no sign"},
            {"send.DRIVE_CMD=false", "could not be stopped"},
            {"receive.STEER_RPT.angle=false", "no signal is bound to tire_angle or steering_wheel"},
            {"controls.horn.signal=BODY_CMD.hazard",
             "controls.horn: the signal 'hazard' shares bits with 'hazard'"},
            {"controls.wipers.values.high=3", "controls.wipers.signal: the signal 'wipers' cannot hold 3"}}) {
-    auto config = Config::load("generic");
-    config->set(assignment);
-    EXPECT_THAT([&] { const Runtime runtime(std::move(config), {}); }, refuses_with(why)) << assignment;
+    const auto check = [&changed = assignment] {
+      auto config = Config::load("generic");
+      config->set(changed);
+      const Runtime runtime(std::move(config), {});
+    };
+    EXPECT_THAT(check, refuses_with(why)) << assignment;
   }
 }
 

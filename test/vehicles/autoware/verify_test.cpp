@@ -27,7 +27,7 @@ TEST(Verify, FailsAVehicleThatBreaksAPromise) {
   for (const auto& [assignment, failure] :
        {std::pair{"commands.timeout_s=30", "FAIL stops when commands cease"},
         {"send.DRIVE_CMD.speed.fallback=20", "FAIL stops when driver hangs"},
-        {"send.DRIVE_CMD.speed.max=0", "FAIL drives"},
+        {"send.DRIVE_CMD.speed.max=0.1", "FAIL drives"},
         {"send.BODY_CMD.turn.values.none=3", "FAIL sends nothing out of range"}}) {
     const Outcome outcome = run_reins({"verify", "generic", "--set", assignment});
     EXPECT_EQ(outcome.status, 1) << outcome.err;
