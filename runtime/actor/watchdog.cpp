@@ -12,9 +12,8 @@ struct WatchedSource {
   Duration limit;
   Time last = never;
   Duration longest_gap{};
-  bool stale = false;
 };
-BOOST_DESCRIBE_STRUCT(WatchedSource, (), (name, limit, last, longest_gap, stale))
+BOOST_DESCRIBE_STRUCT(WatchedSource, (), (name, limit, last, longest_gap))
 
 }  // namespace
 
@@ -32,8 +31,7 @@ Watchdog::Watchdog(Actor& actor, std::string subject, Duration limit, Actor::Act
 void Watchdog::show_as_source() {
   const auto source = std::make_shared<WatchedSource>(WatchedSource{subject_, limit_});
   const auto copy = [this, source] {
-    source->stale = state_ == Freshness::stale;
-    source->last = source->stale || fresh() ? last_ : never;
+    source->last = fresh() || state_ == Freshness::stale ? last_ : never;
     source->longest_gap = longest_gap_;
   };
   actor_.context().snapshot().add({"sources", Shown::in_inspect, copy,

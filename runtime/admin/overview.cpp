@@ -61,6 +61,16 @@ Json demanded(const Json& request, const std::string& quantity) {
   return motion.is_null() ? field_of(request, "demand.stop." + quantity) : motion;
 }
 
+/// What a hung supervisor last approved must not pass for the present.
+Json approval_in_force(Runtime& runtime) {
+  Json approval = latest_on(runtime, "approval");
+  const Json deadline = field_of(approval, "lease.deadline");
+  if (deadline.is_double() && deadline.get_double() < to_seconds(runtime.clock().now())) {
+    return {{"decision", "expired"}};
+  }
+  return approval;
+}
+
 Json pose_in(const Json& stages) {
   for (const Json& stage : stages.get_array()) {
     if (const Json* pose = find_field(stage, "shown.pose")) {
@@ -74,7 +84,7 @@ Json pose_in(const Json& stages) {
 
 Json overview(Runtime& runtime) {
   const Json request = latest_on(runtime, "request");
-  const Json approval = latest_on(runtime, "approval");
+  const Json approval = approval_in_force(runtime);
   const auto compared = [&](const std::string& quantity, Json measured) {
     return Json{{"requested", demanded(request, quantity)},
                 {"approved", demanded(field_of(approval, "request"), quantity)},

@@ -127,12 +127,14 @@ Json sources(Runtime& runtime) {
   for (const Context& actor : runtime.actors()) {
     for (const Json& source : shown_list(actor, "sources")) {
       const double* last = source.at("last").if_double();
+      const double* limit = source.at("limit").if_double();
+      const double age_s = last == nullptr ? 0 : to_seconds(runtime.clock().now()) - *last;
+      // By its age, since a hung actor does not notice.
+      const char* freshness = limit != nullptr && age_s > *limit ? "stale" : "fresh";
       rows.push_back({{"actor", actor.name()},
                       {"name", source.at("name")},
-                      {"state", last == nullptr                ? "unseen"
-                                : source.at("stale").as_bool() ? "stale"
-                                                               : "fresh"},
-                      {"age_s", last == nullptr ? Json() : Json(to_seconds(runtime.clock().now()) - *last)},
+                      {"state", last == nullptr ? "unseen" : freshness},
+                      {"age_s", last == nullptr ? Json() : Json(age_s)},
                       {"limit_s", source.at("limit")},
                       {"longest_gap_s", source.at("longest_gap")}});
     }

@@ -117,13 +117,25 @@ class OwnVehicles(unittest.TestCase):
             self.assertIn("has not answered", done.stderr)
 
     def test_text_from_the_network_stays_text(self):
-        send = ('duration_s = 500\n[[send]]\ntopic = "/safety_island/vp_heartbeat"\nat_s = 0\n'
-                'type = "tier4_debug_msgs/msg/Float64Stamped"\nmessage = {}\n'
-                '[[send]]\ntopic = "/cmd_vel_nav"\ntype = "geometry_msgs/msg/TwistStamped"\nat_s = 0\n'
-                'message = { header = { frame_id = "\\u001b[2J\\u009b" } }')
+        send = r"""
+            duration_s = 500
+            [[send]]
+            topic = "/cmd_vel_nav"
+            type = "geometry_msgs/msg/TwistStamped"
+            message = { header = { frame_id = "\u001b[2J\u009b" } }
+            at_s = 0
+        """
         with Vehicle(play=send):
             for words in [["echo", "/cmd_vel_nav", "1"], ["inspect", "velocity_consumer"]]:
                 self.assertIn(r"frame_id=\x1B[2J\x9B", reins("ctl", *words).stdout)
+                self.assertIn(r'"\u001b[2J\u009b"', reins("ctl", "--json", *words).stdout)
+
+    def test_an_echo_lasts_through_a_swap(self):
+        with Vehicle(), Program("ctl", "echo", "approval") as echo:
+            echo.await_said("decision")
+            eventually(lambda: reins("ctl", "swap").returncode == 0)
+            lines = echo.said().count("\n")
+            eventually(lambda: echo.said().count("\n") > lines + 10)
 
 
 class Load(unittest.TestCase):

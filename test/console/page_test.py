@@ -73,7 +73,7 @@ class Page(unittest.TestCase):
         self.click("#stop")
         self.await_text("#headline", "is latched: operator stop")
         self.await_text(".stage.first", "supervisor")
-        self.await_text("#decision", "stopped")
+        self.await_text("#decision", "stop latched")
         self.await_text("#events", "operator stop")
         self.await_text("#speed .key.measured", "measured 0.00")
         self.await_text("#speed .key.requested", "requested 1.00")

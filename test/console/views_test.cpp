@@ -24,6 +24,13 @@ TEST(Views, AHungActorKeepsItsLastState) {
   EXPECT_EQ(text_at(view(drive, {"status"}), "troubles"), R"(["arbiter is hung"])");
 }
 
+TEST(Views, WhatAHungSupervisorLastSaidDoesNotPassForThePresent) {
+  const Json overview = view(planned(8).fail("hang", "supervisor", 7), {"overview"});
+  EXPECT_EQ(text_at(overview, "decision"), "expired");
+  EXPECT_EQ(text_at(overview, "speed_mps.approved"), "null");
+  EXPECT_EQ(text_at(row_of(overview.at("sources"), "request"), "state"), "stale");
+}
+
 TEST(Views, ActorsCountRestarts) {
   EXPECT_EQ(text_at(row_of(view(mini(2).fail("crash", "odometry", 1), {"actors"}), "odometry"), "restarts"),
             "1");

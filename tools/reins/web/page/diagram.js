@@ -1,6 +1,6 @@
 // The command path, laid out from the vehicle's wiring.
 
-import { fill, find, html, setText, svg } from "./dom.js";
+import { breakable, fill, find, html, prose, setText, svg } from "./dom.js";
 
 /** @typedef {import("./api.js").Actor} Actor @typedef {import("./api.js").Why} Why */
 
@@ -42,7 +42,7 @@ function wiresOf(stages) {
 function build(actors, onPick) {
   buttons.clear();
   for (const { name, on_path } of actors) {
-    const button = html("button", on_path ? "stage" : "", name, html("small", ""));
+    const button = html("button", on_path ? "stage" : "", breakable(name), html("small", ""));
     button.dataset.actor = name;
     button.onclick = () => onPick(name);
     buttons.set(name, button);
@@ -74,7 +74,7 @@ function mark(actor, why) {
   button.classList.toggle("bad", effects.includes("blocks") || actor.health !== "ok");
   button.classList.toggle("warn", effects.includes("limits"));
   button.classList.toggle("first", why.blocked && why.obstacles[0].actor === actor.name);
-  setText(button.children[0], [...verdict, ...words].join(" · "));
+  setText(button.children[1], [...verdict, ...words].join(" · "));
 }
 
 /** @param {Actor[]} actors @param {Why} why @param {(name: string) => void} onPick */
@@ -97,5 +97,5 @@ export function showWhy({ blocked, text, obstacles }) {
   const rest = obstacles.filter((obstacle) => obstacle !== first);
   const line = (/** @type {import("./api.js").Obstacle} */ each) =>
     `also, at ${each.actor}: ${each.text}${each.remedy && "; "}${each.remedy}`;
-  fill(find("#also"), rest.map((each) => html("li", "", line(each))));
+  fill(find("#also"), rest.map((each) => html("li", "", prose(line(each)))));
 }

@@ -35,8 +35,22 @@ export function fill(parent, children) {
   }
 }
 
+/**
+ * Text in which what stands between backticks is set as code.
+ * @param {string} text
+ */
+export const prose = (text) =>
+  html("span", "", ...text.split("`").map((part, index) => (index % 2 ? html("code", "", part) : part)));
+
+/**
+ * A name that may be broken after an underscore.
+ * @param {string} name
+ */
+export const breakable = (name, className = "") =>
+  html("span", className, ...name.split("_").flatMap((part, index) => (index ? ["_", html("wbr", ""), part] : [part])));
+
 /** @param {Element} element @param {string} text */
-export const setText = (element, text) => fill(element, [document.createTextNode(text)]);
+export const setText = (element, text) => fill(element, text ? [prose(text)] : []);
 
 /** @param {number | null} number */
 export const fixed = (number) => (number === null ? "–" : number.toFixed(2).replace("-0.00", "0.00"));

@@ -7,7 +7,12 @@ import { showDetails, showEvents, showSources } from "./tables.js";
 const lostAfterMs = 1500;
 const answerShownMs = 8000;
 /** @type {Record<string, string[]>} */
-const decisions = { normal: ["enabled", "good"], hold: ["holding", "warn"], stop: ["stopped", "bad"] };
+const decisions = {
+  normal: ["enabled", "good"],
+  hold: ["holding", "warn"],
+  stop: ["stop latched", "bad"],
+  expired: ["approval expired", "bad"],
+};
 
 const speed = new Plot(find("#speed"), 0.5);
 const steering = new Plot(find("#steering"), 0.1);

@@ -1,11 +1,11 @@
-import { fill, find, fixed, html, row } from "./dom.js";
+import { breakable, fill, find, fixed, html, row } from "./dom.js";
 
 /** @param {import("./api.js").Source[]} sources */
 export function showSources(sources) {
   const rows = sources.map(({ actor, name, state, age_s, limit_s }) => {
     const meter = /** @type {HTMLMeterElement} */ (html("meter", ""));
     Object.assign(meter, { low: 0.7, high: 0.99, optimum: 0, value: age_s && limit_s ? age_s / limit_s : 0 });
-    const label = html("span", "", `${actor} `, html("span", "dim", name));
+    const label = html("span", "", breakable(actor), " ", breakable(name, "dim"));
     const age = age_s === null ? "not seen" : fixed(age_s);
     const tone = state === "stale" ? "bad" : state === "unseen" ? "dim" : "";
     return row(tone, label, meter, limit_s === null ? `${age}, no limit` : `${age} / ${fixed(limit_s)} s`);
@@ -16,7 +16,7 @@ export function showSources(sources) {
 /** @param {import("./api.js").LoggedEvent[]} events */
 export function showEvents(events) {
   const rows = events.map(({ time, actor, severity, text }) =>
-    row(severity === "error" ? "bad" : severity === "warning" ? "warn" : "", fixed(time), actor, text),
+    row(severity === "error" ? "bad" : severity === "warning" ? "warn" : "", fixed(time), breakable(actor), text),
   );
   fill(find("#events"), rows.reverse());
 }
@@ -48,7 +48,7 @@ export function showDetails({ state, parameters, inputs, outputs, ...health }) {
     .filter(([, entries]) => entries.length > 0)
     .flatMap(([title, entries]) => [
       html("h3", "", title),
-      html("table", "", ...entries.map(([key, value]) => row("", String(key), describe(value)))),
+      html("table", "", ...entries.map(([key, value]) => row("", breakable(String(key)), describe(value)))),
     ]);
   fill(find("#details"), tables);
 }
