@@ -21,7 +21,7 @@ std::optional<Obstacle> supervisor_obstacle(const Latch& latch, const std::vecto
                                             const Sources& sources, const std::optional<Clamp>& clamp) {
   if (const auto& fault = latch.fault()) {
     return Obstacle{
-        "latched", fmt::format("stop {} is latched: {} ({})", latch.id(), fault->reason, fault->detail),
+        "latched", fmt::format("stop {} is latched: {}, {}", latch.id(), fault->reason, fault->detail),
         blockers.empty() ? "`reenable` ends it"
                          : fmt::format("`reenable` cannot end it while {}", fmt::join(blockers, ", and ")),
         Effect::blocks, missing_inputs(sources)};

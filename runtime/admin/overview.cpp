@@ -98,6 +98,7 @@ Json overview(Runtime& runtime) {
           {"speed_mps", compared("speed_mps", field_of(latest_on(runtime, "speed"), "mps"))},
           {"tire_angle_rad", compared("tire_angle_rad", field_of(latest_on(runtime, "tire_angle"), "rad"))},
           {"pose", pose_in(stages)},
+          {"wheelbase_m", setting_of(runtime, "geometry.wheelbase_m")},
           {"sources", sources(runtime)},
           {"actors", stages}};
 }

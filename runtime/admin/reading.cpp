@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <boost/json/parse.hpp>
+
 #include <reins/runtime/admin/reading.hpp>
 #include <reins/runtime/transport/can_bus.hpp>
 
@@ -55,6 +57,12 @@ const Context* writer_of(Runtime& runtime, const Input& input) {
       one_writer ? channel->writers().front() : sender_of_frame(runtime, input.spec.name);
   const auto found = std::ranges::find(runtime.actors(), name, &Context::name);
   return found == runtime.actors().end() ? nullptr : &*found;
+}
+
+Json setting_of(const Runtime& runtime, std::string_view key) {
+  const auto& parameters = runtime.config().parameters();
+  const auto found = std::ranges::find(parameters, key, &Parameter::key);
+  return found == parameters.end() ? Json() : boost::json::parse(found->value);
 }
 
 Json age_of(const Envelope& envelope, Time now) {

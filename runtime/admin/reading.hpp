@@ -27,6 +27,9 @@ Json latest_on(Runtime& runtime, std::string_view topic);
 /// outside.
 const Context* writer_of(Runtime& runtime, const Input& input);
 
+/// A setting's value; null if the vehicle does not read it.
+Json setting_of(const Runtime& runtime, std::string_view key);
+
 Json age_of(const Envelope& envelope, Time now);
 
 template <class T>

@@ -77,6 +77,12 @@ std::optional<Obstacle> cause_on(Runtime& runtime, const Intake& intake, const O
                                 silence_of(waiting, now)),
                     "check that its stamp or counter advances"};
   }
+  if (now - quiet.since < 1s && waiting.since == never) {  // Too soon to tell whether they have ceased.
+    return Obstacle{
+        "stale",
+        fmt::format("the last message on {} came {:.2f} s ago", intake.topic, to_seconds(now - quiet.since)),
+        "if they keep coming, check that their stamp or counter advances"};
+  }
   return Obstacle{"stale", fmt::format("no message on {}{}", intake.topic, silence_of(quiet, now)),
                   intake.publishers > 0 ? "its publisher is there, but quiet" : "start its publisher again"};
 }

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include <boost/json/parse.hpp>
 #include <fmt/core.h>
 
 #include <reins/runtime/admin/reading.hpp>
@@ -29,17 +28,12 @@ Json peers_of(const Tap& tap, const std::vector<ros::GraphTopic>& graph) {
 Json bus_row(Runtime& runtime, const CanBus& bus, const Rates& rates) {
   const CanBus::Status status = bus.status();
   const double bits_per_s = rates.per_second(Rates::key(bus), status.bits, runtime.clock().now());
-  Json percent;
-  for (const Parameter& parameter : runtime.config().parameters()) {
-    if (parameter.key == fmt::format("can.{}.bitrate_bps", bus.name())) {
-      percent = std::round(bits_per_s / boost::json::parse(parameter.value).to_number<double>() * 1000) / 10;
-    }
-  }
+  const auto bitrate = setting_of(runtime, fmt::format("can.{}.bitrate_bps", bus.name())).to_number<double>();
   return {{"name", bus.name()},
           {"up", status.up},
           {"frames", status.frames},
           {"load_bps", std::llround(bits_per_s)},
-          {"load_percent", percent},
+          {"load_percent", std::round(bits_per_s / bitrate * 1000) / 10},
           {"errors", status.errors},
           {"send_failures", status.send_failures},
           {"short_frames", status.short_frames},

@@ -4,12 +4,13 @@ import os
 import shutil
 import signal
 import unittest
+from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
-from running import CIRCLING, Vehicle, await_why, ctl, eventually, main
+from running import CIRCLING, STEADY, Vehicle, await_why, ctl, eventually, main
 
 LAPTOP = (1280, 800)
 PHONE = (375, 667)
@@ -96,6 +97,13 @@ class Page(unittest.TestCase):
         for trace in ["#speed .trace.measured", "#steering .trace.approved", "#track .trace"]:
             eventually(lambda: self.read(trace, "element.getTotalLength()") > 20)
         self.await_text("#sources", "vesc_status")
+
+    def test_it_reckons_the_track_of_a_vehicle_that_shows_no_pose(self):
+        curve = (Path(__file__).parents[2] / "config/scenarios/pacmod3_curve.toml").read_text()
+        with Vehicle("--web", "0", config="pacmod3_sim", settings=STEADY, play=curve) as car:
+            self.browser.get(car.url())
+            self.await_text("#track", "reckoned from speed and steering")
+            eventually(lambda: self.read("#track .trace", "element.getTotalLength()") > 20)
 
     def test_a_click_shows_an_actor_and_markup_stays_text(self):
         self.click("[data-actor=joy_consumer]")

@@ -134,7 +134,7 @@ TEST(Why, ALatchedStop) {
   EXPECT_THAT(
       obstacles(planned(8).ctl("stop", 7)),
       ElementsAre(
-          "supervisor latched: stop 1 is latched: operator stop (from the console); `reenable` ends it"));
+          "supervisor latched: stop 1 is latched: operator stop, from the console; `reenable` ends it"));
   EXPECT_THAT(obstacles(planned(9).ctl("stop", 7).ctl("reenable", 8)), ElementsAre());
 }
 
@@ -178,6 +178,15 @@ TEST(Why, TheIslandHoldsForItsSources) {
       ElementsAre(StartsWith("supervisor hold: the supervisor holds: odometry has not been seen"),
                   HasSubstr("no node publishes /localization/kinematic_state or /localization/acceleration"),
                   StartsWith("candidate no_publisher: no node publishes /vehicle/driving_command")));
+}
+
+TEST(Why, AHeartbeatThatRepeatsItselfIsNotCalledQuiet) {
+  const Drive drive =
+      planned(8)
+          .set("supervisor.sources.heartbeat.advancing", "'data'")
+          .ros("/safety_island/vp_heartbeat", "tier4_debug_msgs/msg/Float64Stamped", "{}", {6, 8});
+  EXPECT_THAT(obstacles(drive).at(1),
+              HasSubstr("came 0.00 s ago; if they keep coming, check that their stamp"));
 }
 
 struct Door : Actor {

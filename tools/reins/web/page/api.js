@@ -7,7 +7,8 @@
  * @typedef {{actor: string, name: string, state: string, age_s: number | null, limit_s: number | null}} Source
  * @typedef {{time: number, actor: string, severity: string, text: string}} LoggedEvent
  * @typedef {{name: string, t: number, decision: string | null, why: Why, speed_mps: Compared,
- *            tire_angle_rad: Compared, pose: Pose | null, sources: Source[], actors: Actor[]}} Overview
+ *            tire_angle_rad: Compared, pose: Pose | null, wheelbase_m: number | null,
+ *            sources: Source[], actors: Actor[]}} Overview
  */
 
 /**

@@ -69,7 +69,8 @@ function wire(ends) {
 function mark(actor, why) {
   const button = buttonOf(actor.name);
   const effects = why.obstacles.filter((obstacle) => obstacle.actor === actor.name).map(({ effect }) => effect);
-  const words = actor.health === "ok" ? Object.values(actor.shown).filter((value) => typeof value === "string") : [actor.health];
+  const isWord = (/** @type {unknown} */ value) => typeof value === "string" && /^\S+$/.test(value);
+  const words = actor.health === "ok" ? Object.values(actor.shown).filter(isWord) : [actor.health];
   const verdict = effects.filter((effect) => effect !== "idles").slice(0, 1);
   button.classList.toggle("bad", effects.includes("blocks") || actor.health !== "ok");
   button.classList.toggle("warn", effects.includes("limits"));

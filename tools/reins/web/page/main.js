@@ -39,7 +39,7 @@ async function refreshOverview() {
   showWhy(view.why);
   speed.add(view.t, view.speed_mps);
   steering.add(view.t, view.tire_angle_rad);
-  track.add(view.pose);
+  track.add(view);
   showSources(view.sources);
   heardAt = performance.now(); // Last, so that a page that fails to draw does not pass for live.
 }

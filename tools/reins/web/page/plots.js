@@ -1,6 +1,7 @@
 import { fill, fixed, html, svg } from "./dom.js";
 
 /** @typedef {import("./api.js").Compared} Compared @typedef {import("./api.js").Pose} Pose */
+/** @typedef {import("./api.js").Overview} Overview */
 
 const windowS = 20;
 const longestJoinS = 1; // A longer gap between samples is drawn as a gap.
@@ -81,13 +82,32 @@ export class Track {
     this.figure = figure;
     /** @type {Pose[]} */
     this.poses = [];
+    this.reckoned = { t: Infinity, x_m: 0, y_m: 0, heading_rad: 0 };
   }
 
-  /** @param {Pose | null} pose */
-  add(pose) {
+  /**
+   * For a vehicle that shows no pose: where its measured speed and steering have taken it.
+   * @param {Overview} view
+   */
+  reckon({ t, speed_mps, tire_angle_rad, wheelbase_m }) {
+    if (!wheelbase_m) {
+      return null;
+    }
+    const from = this.reckoned;
+    const distance = (speed_mps.measured || 0) * Math.min(Math.max(t - from.t, 0), longestJoinS);
+    const turn = (distance * Math.tan(tire_angle_rad.measured || 0)) / wheelbase_m;
+    const x_m = from.x_m + distance * Math.cos(from.heading_rad + turn / 2);
+    const y_m = from.y_m + distance * Math.sin(from.heading_rad + turn / 2);
+    this.reckoned = { t, x_m, y_m, heading_rad: from.heading_rad + turn };
+    return this.reckoned;
+  }
+
+  /** @param {Overview} view */
+  add(view) {
     const [picture, caption] = this.figure.children;
+    const pose = view.pose || this.reckon(view);
     if (!pose) {
-      fill(caption, [html("span", "dim", "No actor of this vehicle shows a pose.")]);
+      fill(caption, [html("span", "dim", "This vehicle has neither a pose nor a wheelbase.")]);
       return;
     }
     const last = this.poses[this.poses.length - 1];
@@ -95,7 +115,8 @@ export class Track {
       this.poses = [...this.poses.slice(-maxTrackPoints), pose];
     }
     const step = this.draw(picture, pose);
-    fill(caption, [html("span", "", `x ${fixed(pose.x_m)} m, y ${fixed(pose.y_m)} m`), html("span", "dim", `grid ${step} m`)]);
+    const note = `grid ${step} m${view.pose ? "" : ", reckoned from speed and steering"}`;
+    fill(caption, [html("span", "", `x ${fixed(pose.x_m)} m, y ${fixed(pose.y_m)} m`), html("span", "dim", note)]);
   }
 
   /**

@@ -16,7 +16,7 @@ export function showSources(sources) {
 /** @param {import("./api.js").LoggedEvent[]} events */
 export function showEvents(events) {
   const rows = events.map(({ time, actor, severity, text }) =>
-    row(severity === "error" ? "bad" : severity === "warning" ? "warn" : "", fixed(time), breakable(actor), text),
+    row(severity === "error" ? "bad" : severity === "warning" ? "warn" : "", fixed(time), actor, text),
   );
   fill(find("#events"), rows.reverse());
 }
