@@ -49,7 +49,9 @@ function build(actors, onPick) {
   }
   const steps = stepsOf(actors.filter((actor) => actor.on_path));
   find("#stages").replaceChildren(...steps.map((names) => html("div", "step", ...names.map(buttonOf))));
-  find("#others").replaceChildren(...actors.filter((actor) => !actor.on_path).map(({ name }) => buttonOf(name)));
+  find("#others").replaceChildren(
+    ...actors.filter((actor) => !actor.on_path).map(({ name }) => buttonOf(name)),
+  );
 }
 
 /** @param {string[]} ends */
@@ -57,18 +59,32 @@ function wire(ends) {
   const { x, y } = find("#wires").getBoundingClientRect();
   const [from, to] = ends.map((name) => buttonOf(name).getBoundingClientRect());
   if (getComputedStyle(find("#stages")).flexDirection === "column") {
-    const [x1, y1, x2, y2] = [from.x + from.width / 2 - x, from.bottom - y, to.x + to.width / 2 - x, to.top - y];
+    const [x1, y1, x2, y2] = [
+      from.x + from.width / 2 - x,
+      from.bottom - y,
+      to.x + to.width / 2 - x,
+      to.top - y,
+    ];
     return svg("path", { d: `M${x1} ${y1}V${(y1 + y2) / 2 - 2}H${x2}V${y2}m-4 -5l4 5l4 -5` });
   }
-  const [x1, y1, x2, y2] = [from.right - x, from.y + from.height / 2 - y, to.left - x, to.y + to.height / 2 - y];
+  const [x1, y1, x2, y2] = [
+    from.right - x,
+    from.y + from.height / 2 - y,
+    to.left - x,
+    to.y + to.height / 2 - y,
+  ];
   const middle = (x1 + x2) / 2;
-  return svg("path", { d: `M${x1} ${y1}C${middle} ${y1} ${middle - 8} ${y2} ${x2 - 8} ${y2}h8m-6 -4l6 4l-6 4` });
+  return svg("path", {
+    d: `M${x1} ${y1}C${middle} ${y1} ${middle - 8} ${y2} ${x2 - 8} ${y2}h8m-6 -4l6 4l-6 4`,
+  });
 }
 
 /** @param {Actor} actor @param {Why} why */
 function mark(actor, why) {
   const button = buttonOf(actor.name);
-  const effects = why.obstacles.filter((obstacle) => obstacle.actor === actor.name).map(({ effect }) => effect);
+  const effects = why.obstacles
+    .filter((obstacle) => obstacle.actor === actor.name)
+    .map(({ effect }) => effect);
   const isWord = (/** @type {unknown} */ value) => typeof value === "string" && /^\S+$/.test(value);
   const words = actor.health === "ok" ? Object.values(actor.shown).filter(isWord) : [actor.health];
   const verdict = effects.filter((effect) => effect !== "idles").slice(0, 1);
@@ -98,5 +114,8 @@ export function showWhy({ blocked, text, obstacles }) {
   const rest = obstacles.filter((obstacle) => obstacle !== first);
   const line = (/** @type {import("./api.js").Obstacle} */ each) =>
     `also, at ${each.actor}: ${each.text}${each.remedy && "; "}${each.remedy}`;
-  fill(find("#also"), rest.map((each) => html("li", "", prose(line(each)))));
+  fill(
+    find("#also"),
+    rest.map((each) => html("li", "", prose(line(each)))),
+  );
 }

@@ -22,14 +22,16 @@ export function svg(tag, attributes, text = "") {
 }
 
 /** @param {string} className @param {(Node | string)[]} cells */
-export const row = (className, ...cells) => html("tr", className, ...cells.map((cell) => html("td", "", cell)));
+export const row = (className, ...cells) =>
+  html("tr", className, ...cells.map((cell) => html("td", "", cell)));
 
 /**
  * Replaces only what differs, so that a selection lasts and a screen reader does not repeat itself.
  * @param {Element} parent @param {Node[]} children
  */
 export function fill(parent, children) {
-  const same = (/** @type {Node} */ child, /** @type {number} */ index) => child.isEqualNode(parent.childNodes[index]);
+  const same = (/** @type {Node} */ child, /** @type {number} */ index) =>
+    child.isEqualNode(parent.childNodes[index]);
   if (children.length !== parent.childNodes.length || !children.every(same)) {
     parent.replaceChildren(...children);
   }
@@ -47,7 +49,11 @@ export const prose = (text) =>
  * @param {string} name
  */
 export const breakable = (name, className = "") =>
-  html("span", className, ...name.split("_").flatMap((part, index) => (index ? ["_", html("wbr", ""), part] : [part])));
+  html(
+    "span",
+    className,
+    ...name.split("_").flatMap((part, index) => (index ? ["_", html("wbr", ""), part] : [part])),
+  );
 
 /** @param {Element} element @param {string} text */
 export const setText = (element, text) => fill(element, text ? [prose(text)] : []);

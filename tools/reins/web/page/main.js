@@ -70,7 +70,10 @@ function checkContact() {
   find("#lost").hidden = !lost;
   if (lost) {
     showDecision("no contact", "bad");
-    setText(find("#lost"), `No contact with Reins for ${Math.round(silentMs / 1000)} s. What you see is old, and Stop may not get through.`);
+    setText(
+      find("#lost"),
+      `No contact with Reins for ${Math.round(silentMs / 1000)} s. What you see is old, and Stop may not get through.`,
+    );
   }
 }
 

@@ -23,7 +23,10 @@ function roundStep(least) {
  */
 function multiples(low, high, step) {
   const first = Math.ceil(low / step - 1e-9);
-  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, index) => (first + index) * step);
+  return Array.from(
+    { length: Math.floor(high / step + 1e-9) - first + 1 },
+    (_, index) => (first + index) * step,
+  );
 }
 
 /** One quantity over the last seconds, as it was requested, approved and measured. */
@@ -38,10 +41,16 @@ export class Plot {
 
   /** @param {number} t @param {Compared} values */
   add(t, values) {
-    this.samples = [...this.samples.filter((sample) => sample.t >= t - windowS && sample.t < t), { t, ...values }];
+    this.samples = [
+      ...this.samples.filter((sample) => sample.t >= t - windowS && sample.t < t),
+      { t, ...values },
+    ];
     const [picture, caption] = this.figure.children;
     this.draw(picture, t);
-    fill(caption, kinds.map((kind) => html("span", `key ${kind}`, `${kind} `, html("b", "", fixed(values[kind])))));
+    fill(
+      caption,
+      kinds.map((kind) => html("span", `key ${kind}`, `${kind} `, html("b", "", fixed(values[kind])))),
+    );
   }
 
   /** @param {Element} picture @param {number} now */
@@ -57,7 +66,11 @@ export class Plot {
 
     const grid = multiples(low, high, step).flatMap((value) => [
       svg("path", { class: "grid", d: `M${left} ${y(value)}H${width}` }),
-      svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, String(Number(value.toPrecision(3)))),
+      svg(
+        "text",
+        { x: left - 6, y: y(value) + 4, "text-anchor": "end" },
+        String(Number(value.toPrecision(3))),
+      ),
     ]);
     const times = [
       svg("text", { x: left, y: height - 2 }, `${windowS} s ago`),
@@ -116,7 +129,10 @@ export class Track {
     }
     const step = this.draw(picture, pose);
     const note = `grid ${step} m${view.pose ? "" : ", reckoned from speed and steering"}`;
-    fill(caption, [html("span", "", `x ${fixed(pose.x_m)} m, y ${fixed(pose.y_m)} m`), html("span", "dim", note)]);
+    fill(caption, [
+      html("span", "", `x ${fixed(pose.x_m)} m, y ${fixed(pose.y_m)} m`),
+      html("span", "dim", note),
+    ]);
   }
 
   /**
@@ -142,8 +158,15 @@ export class Track {
     const turn = `rotate(${(-pose.heading_rad * 180) / Math.PI})`;
     picture.replaceChildren(
       svg("path", { class: "grid", d: grid.join("") }),
-      svg("path", { class: "trace measured", d: "M" + this.poses.map((each) => `${x(each.x_m)} ${y(each.y_m)}`).join("L") }),
-      svg("path", { class: "vehicle", d: "M9 0L-6 6L-3 0L-6 -6z", transform: `translate(${x(pose.x_m)} ${y(pose.y_m)}) ${turn}` }),
+      svg("path", {
+        class: "trace measured",
+        d: "M" + this.poses.map((each) => `${x(each.x_m)} ${y(each.y_m)}`).join("L"),
+      }),
+      svg("path", {
+        class: "vehicle",
+        d: "M9 0L-6 6L-3 0L-6 -6z",
+        transform: `translate(${x(pose.x_m)} ${y(pose.y_m)}) ${turn}`,
+      }),
     );
     return step;
   }

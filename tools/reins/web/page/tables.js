@@ -27,9 +27,13 @@ function describe(value) {
     return `[${value.map(describe).join(", ")}]`;
   }
   if (value && typeof value === "object") {
-    return `{${Object.entries(value).map(([key, member]) => `${key}: ${describe(member)}`).join(", ")}}`;
+    return `{${Object.entries(value)
+      .map(([key, member]) => `${key}: ${describe(member)}`)
+      .join(", ")}}`;
   }
-  return value === null ? "–" : String(typeof value === "number" && value % 1 ? Number(value.toPrecision(4)) : value);
+  return value === null
+    ? "–"
+    : String(typeof value === "number" && value % 1 ? Number(value.toPrecision(4)) : value);
 }
 
 /** @typedef {{name: string, latest: unknown}[]} Ports */
