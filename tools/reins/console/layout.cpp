@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
+#include <sstream>
 
 #include <boost/json/value.hpp>
 #include <fmt/format.h>
@@ -123,8 +123,9 @@ std::string inline_text(const Json& value) {
 std::string block_text(const Json& value) {
   if (const Json* answer = find_field(value, "text"); answer != nullptr && answer->is_string()) {
     std::string text;  // An actor's answer, which may have several lines.
-    for (const auto line : std::views::split(std::string_view(answer->get_string()), '\n')) {
-      text += printable({line.begin(), line.end()}) + '\n';
+    std::istringstream lines(std::string(answer->get_string()));
+    for (std::string line; std::getline(lines, line);) {
+      text += printable(line) + '\n';
     }
     return text;
   }
