@@ -3,6 +3,7 @@
 #include <boost/json/parse.hpp>
 #include <fmt/core.h>
 
+#include <reins/runtime/admin/console.hpp>
 #include <reins/runtime/host/turn.hpp>
 #include <reins/runtime/scenario/test_drive.hpp>
 #include <reins/runtime/transport/can_bus.hpp>
@@ -54,7 +55,7 @@ void TestDrive::run(Duration duration, const std::optional<Command>& command) {
   for (const Time end = now_ + duration; now_ < end;) {
     feed_sources();
     // A vehicle under Autoware may have other inputs too, which are not what is being tried.
-    const bool autoware_only = needs_engaging();
+    const bool autoware_only = has_mode_service();
     for (const Subscription& subscription : runtime_.ros().subscriptions()) {
       if (command && !(autoware_only && subscription.type.starts_with("geometry_msgs"))) {
         send(subscription, command_as(subscription.type, *command, now_.time_since_epoch() / tick));
@@ -66,11 +67,20 @@ void TestDrive::run(Duration duration, const std::optional<Command>& command) {
   }
 }
 
-bool TestDrive::needs_engaging() {
+bool TestDrive::needs_engaging() { return has_mode_service() || has_engage_verb(); }
+
+bool TestDrive::has_engage_verb() const {
+  return std::ranges::count(runtime_.commands(), "engage", &reins::Command::verb) > 0;
+}
+
+bool TestDrive::has_mode_service() {
   return std::ranges::count(runtime_.ros().subscriptions(), mode_service_type, &Subscription::type) > 0;
 }
 
 void TestDrive::engage() {
+  if (has_engage_verb()) {
+    Console(runtime_).execute({"engage"}, [](const Json&) {});
+  }
   for (const Subscription& subscription : runtime_.ros().subscriptions()) {
     send(subscription, subscription.type == mode_service_type ? R"({"mode":1})" : "");
   }

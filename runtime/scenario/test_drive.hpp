@@ -28,7 +28,7 @@ class TestDrive : private Observer {
 
   /// Keeps the supervisor's sources fresh, and repeats `command` if there is one.
   void run(Duration duration, const std::optional<Command>& command);
-  /// Whether the vehicle has Autoware's control mode service.
+  /// Whether the vehicle has Autoware's control mode service, or a console verb `engage`.
   bool needs_engaging();
   void engage();
 
@@ -57,6 +57,8 @@ class TestDrive : private Observer {
 
   void send(const Subscription& subscription, const std::string& json);
   void feed_sources();
+  bool has_mode_service();
+  bool has_engage_verb() const;
 
   Time now_;
   bool passes_commands_on_ = false;

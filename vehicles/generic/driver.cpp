@@ -88,7 +88,7 @@ class BoundDriver : public autoware::Driver {
     }
     // A frame that ends the clearing of an override must go out before any that enables.
     std::vector<FrameBindings> frames = bindings.sent.frames;
-    std::ranges::stable_partition(frames, [](const FrameBindings& frame) {
+    std::stable_partition(frames.begin(), frames.end(), [](const FrameBindings& frame) {
       return std::ranges::count(frame.signals, Quantity::clear_override, &Binding::quantity) > 0;
     });
     for (const FrameBindings& frame : frames) {

@@ -128,9 +128,7 @@ TEST(Converter, VariesTheGearRatio) {
 TEST(Map, IsTheSameHoweverASpreadsheetSavesIt) {
   const Scratch scratch;
   for (const char* text :
-       {"default,0,10\n0,0,-1\n0.5,2,1.5\n",
-        "\xEF\xBB\xBF"
-        "default,0,10\r\n0,0,-1\r\n0.5,2,1.5",
+       {"default,0,10\n0,0,-1\n0.5,2,1.5\n", "\uFEFFdefault,0,10\r\n0,0,-1\r\n0.5,2,1.5",
         "sep=;\rdefault;0;10\r0;0;-1\r0,5;2;1,5\r", "\n,,\n,0,10,,\n\n0, 0 ,\t-1,\n0.5,+2,15E-1,,\n,,,,\n",
         "\"pedal, speed\",\"0\",\"10\"\n\"0\",\"0\",\"-1\"\n\"0,5\",\"2\",\"1,5\"\n",
         "\t0\t10\n0\t0\t-1\n0,5\t2\t1,5\n"}) {
