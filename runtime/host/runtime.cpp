@@ -6,6 +6,7 @@
 #include <reins/runtime/base/text.hpp>
 #include <reins/runtime/host/health_monitor.hpp>
 #include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/host/scheduling.hpp>
 #include <reins/runtime/plugin/loader.hpp>
 #include <reins/runtime/transport/can_bus.hpp>
 #include <reins/runtime/transport/ros_hub.hpp>
@@ -61,6 +62,7 @@ Runtime::Runtime(std::unique_ptr<Config> config, RuntimeOptions options)
     action();
   }
   bus_.check();
+  Scheduling{settings()};  // Declares its settings.
   settings().table("soak").ignore();
   config_->finish();
 }
@@ -98,6 +100,7 @@ void Runtime::wire_vehicle(Vehicle& vehicle) {
 }
 
 void Runtime::open() {
+  const InheritedPriority for_links(Scheduling(settings()).priority_of_links());
   for (const Actor::Action& action : on_open_) {
     action();
   }

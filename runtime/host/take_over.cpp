@@ -7,6 +7,7 @@
 
 #include <reins/runtime/actor/swap.hpp>
 #include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/host/scheduling.hpp>
 #include <reins/runtime/transport/can_bus.hpp>
 #include <reins/runtime/transport/ros_hub.hpp>
 
@@ -82,7 +83,10 @@ void Runtime::take_over(Runtime& old, const Actor::Action& then) {
   check_swappable();
   refuse_changed_links(config(), old.config());
   refuse_changed_links(old.config(), config());
-  ros_->open_if_unlike(old.ros());
+  {
+    const InheritedPriority for_links(Scheduling(settings()).priority_of_links());
+    ros_->open_if_unlike(old.ros());
+  }
   engine_.prepare();
 
   const Stage::Held no_console = stage_->hold();

@@ -10,6 +10,7 @@
 #include <reins/runtime/host/last_words.hpp>
 #include <reins/runtime/host/latch_marker.hpp>
 #include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/host/scheduling.hpp>
 #include <reins/runtime/scenario/player.hpp>
 #include <reins/runtime/transport/can_bus.hpp>
 
@@ -167,6 +168,9 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   Runtime& runtime = *stage.hold();  // Until the swapper starts.
   runtime.journal().set_log_level(options.log_level);
   player = read_player(runtime, options.play);
+  for (std::string& warning : Scheduling(runtime.settings()).claim()) {
+    tell(runtime, Severity::warning, "not_permitted", std::move(warning));
+  }
   const std::filesystem::path socket =
       options.socket ? *options.socket : AdminServer::default_path(runtime.name());
   const Console console(runtime);

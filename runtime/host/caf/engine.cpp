@@ -16,6 +16,8 @@
 #include <reins/runtime/host/context.hpp>
 #include <reins/runtime/host/engine.hpp>
 #include <reins/runtime/host/last_words.hpp>
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/host/scheduling.hpp>
 
 namespace reins {
 namespace {
@@ -180,6 +182,19 @@ struct Engine::State {
         caf::make_mailbox_element(nullptr, caf::make_message_id(), {}, message...));
   }
 
+  /// In the order of each lane's first actor.
+  std::vector<std::pair<LaneState*, std::vector<Mailbox*>>> by_lane() {
+    std::vector<std::pair<LaneState*, std::vector<Mailbox*>>> lanes;
+    for (Mailbox& mailbox : mailboxes) {
+      LaneState* lane = &mailbox.context.lane();
+      auto found =
+          std::find_if(lanes.begin(), lanes.end(), [&](const auto& entry) { return entry.first == lane; });
+      (found == lanes.end() ? lanes.emplace_back(lane, std::vector<Mailbox*>()) : *found)
+          .second.push_back(&mailbox);
+    }
+    return lanes;
+  }
+
   void set_time(Time time) {
     clock.set_virtual(time);
     coordinator().clock().current_time = clock.to_steady(time);
@@ -207,12 +222,13 @@ Engine::~Engine() { stop(); }
 void Engine::add(Context& context) { state_->mailboxes.emplace_back(context); }
 
 void Engine::prepare() {
-  std::set<const LaneState*> lanes;
-  for (const Mailbox& mailbox : state_->mailboxes) {
-    lanes.insert(&mailbox.context.lane());
-  }
   const bool is_virtual = state_->clock.is_virtual();
+  const auto lanes = state_->by_lane();
   while (state_->systems.size() < (is_virtual ? 1 : lanes.size())) {
+    const auto& [lane, mailboxes] = lanes[state_->systems.size()];
+    const Scheduling scheduling(mailboxes.front()->context.runtime().settings());
+    const InheritedPriority priority(
+        is_virtual ? 0 : scheduling.priority_of({lane->name, lane->on_command_path}));
     state_->systems.emplace_back(is_virtual);
   }
 }
@@ -220,16 +236,8 @@ void Engine::prepare() {
 void Engine::start() {
   prepare();
   const bool is_virtual = state_->clock.is_virtual();
-  std::vector<std::pair<LaneState*, std::vector<Mailbox*>>> lanes;
-  for (Mailbox& mailbox : state_->mailboxes) {
-    LaneState* lane = &mailbox.context.lane();
-    auto found =
-        std::find_if(lanes.begin(), lanes.end(), [&](const auto& entry) { return entry.first == lane; });
-    (found == lanes.end() ? lanes.emplace_back(lane, std::vector<Mailbox*>()) : *found)
-        .second.push_back(&mailbox);
-  }
   state_->clock.start();
-  for (const auto& [lane, mailboxes] : lanes) {
+  for (const auto& [lane, mailboxes] : state_->by_lane()) {
     caf::actor_system& system = *state_->systems[is_virtual ? 0 : state_->keepers.size()].system;
     state_->keepers.emplace_back(lane, system.spawn(keep_lane, lane, mailboxes, &state_->gate, !is_virtual));
   }
