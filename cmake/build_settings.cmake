@@ -11,6 +11,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 if(REINS_WERROR)
   add_compile_options(-Werror)
+  # clang 19 finds fault with std::stable_sort in libstdc++ 12.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endif()
 
 find_program(CCACHE ccache)

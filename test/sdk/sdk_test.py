@@ -1,5 +1,6 @@
 """An installation in a scratch prefix, and vehicles made outside the tree."""
 
+import json
 import os
 import pathlib
 import re
@@ -35,25 +36,35 @@ class Installed(harness.Case):
         guide = (SOURCE / "docs/new-vehicle.md").read_text().split("\n## Without code")[0]
         create, simulate, run, drive, change, drive_again = re.findall(r"```sh\n(.*?)```", guide, re.S)
         self.shell(create)
-        self.assertIn("PASS", self.shell(simulate, "rover"))
+        self.assertIn("stops when driver hangs", self.shell(simulate, "rover"))
         reins = Program(self, "bash", "-c", f"cd rover && exec {run.strip()} --set={' --set='.join(PATIENT)}")
         reins.says("is running")
 
-        def speeds():
+        def commands():
             frames = harness.frames_in(self.folder / "rover/bus.log")
-            return {int.from_bytes(bytes.fromhex(frame[4:8]), "little") / 1000
-                    for frame in frames if frame.startswith("100#")}
+            return [bytes.fromhex(frame[4:]) for frame in frames if frame.startswith("100#")]
+
+        def speeds():
+            return {int.from_bytes(command[:2], "little") / 1000 for command in commands()}
 
         self.shell(drive, "rover")
         self.eventually(lambda: speeds() == {0, 1}, "a drive at 1 m/s")
         self.shell(change, "rover")
         reins.says("swapped in")
-        self.assertIn("engaged: false", self.shell("reins ctl status"))
+        self.assertIn("not engaged", self.shell("reins ctl status"))
         self.shell(drive_again, "rover")
         self.eventually(lambda: speeds() == {0, 1, 0.5}, "a drive at 0.5 m/s")
-        self.assertIn(f"pid: {reins.process.pid}\n", self.shell("reins ctl status"))
+        self.assertEqual(json.loads(self.shell("reins ctl --json status"))["pid"], reins.process.pid)
         self.assertNotIn(str(BUILD), pathlib.Path(f"/proc/{reins.process.pid}/maps").read_text())
         self.shell("reins check rover_real.toml", "rover")
+
+        # A driver that never writes leaves the old one's fallback on the bus: enabled, at speed 0.
+        self.shell("sed -i /slot_.write/d src/driver.cpp && cmake --build build", "rover")
+        reins.says("swapped in")
+        before = len(commands())
+        self.eventually(lambda: len(commands()) > before + 20, "more commands")
+        self.assertEqual({command[:5] for command in commands()[-20:]}, {b"\0\0\0\0\1"})
+        self.assertEqual([command[5] for command in commands()[:before]], [n % 256 for n in range(before)])
 
     def test_a_dbc_becomes_a_toml_that_passes_the_check_once_it_is_filled_in(self):
         self.shell(f"reins new van --dbc {shlex.quote(str(SOURCE / 'tools/skeleton/plugin/NAME.dbc'))}")

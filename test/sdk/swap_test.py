@@ -72,12 +72,15 @@ class Swap(harness.Case):
         self.await_standstill()
         client = Peer.connect(self, 29536)
         client.until("< hi >")
+        console = Program(self, REINS, "ctl", "--socket", self.reins.socket, "echo", "authority")
+        console.says("ros")
         before = self.state()["odometry"]["pose"]
         self.assertGreater(abs(before["x_m"]) + abs(before["y_m"]), 0.5)
 
         odometry.skip_output()
         self.swap()
         self.assertEqual(self.state()["arbiter"]["level"], "manual")
+        console.says("manual")
         client.say("< open ovcs >")
         client.until("< ok >")
         seen = odometry.unread().count("\n")

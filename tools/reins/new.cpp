@@ -134,8 +134,9 @@ void add_new(CLI::App& app) {
                  printable((folder / name).string() + ".toml"));
     } else {
       fmt::print(
-          "\nNext:\n  cd {}\n  cmake -B build && cmake --build build -j2\n  reins sim scenarios/drive.toml\n",
-          printable(folder.string()));
+          "\nNext:\n  cd {}\n  cmake -B build && cmake --build build -j2\n  reins sim scenarios/drive.toml\n "
+          " reins verify {}.toml\n",
+          printable(folder.string()), name);
     }
     return success;
   });

@@ -24,6 +24,11 @@ class Commander : public Actor {
       engaged_ = true;
       return Answer{true, "engaged"};
     });
+    on_command("disengage", "let go of the vehicle", [this](const Words&) {
+      engaged_ = false;
+      rest();
+      return Answer{true, "disengaged"};
+    });
     show("engaged", engaged_, Shown::in_status);
 
     // For `reins ctl why`.

@@ -12,14 +12,15 @@ using namespace reins;
 
 static void wire(Vehicle& vehicle) {
   const Geometry geometry = Geometry::read(vehicle.settings().table("geometry"));
+  const bool simulated = vehicle.settings().table("parts").flag("simulation", false, "simulated hardware");
   add_commander(vehicle, geometry);
-  add_supervisor(vehicle);
+  // A swap disengages, which lets go of the brakes; so a real vehicle must have been disengaged first.
+  add_supervisor(vehicle, {.swap_releases = !simulated});
   add_driver(vehicle);
   add_vehicle_motion(vehicle);
   add_odometry(vehicle, geometry);
   add_diagnostics(vehicle);
-  if (vehicle.settings().table("parts").flag("simulation", false,
-                                             "simulated hardware, in place of the real")) {
+  if (simulated) {
     add_simulated_drive(vehicle);
     add_simulator(vehicle, geometry);
   }
