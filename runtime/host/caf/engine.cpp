@@ -13,6 +13,7 @@
 #include <caf/send.hpp>
 #include <pthread.h>
 
+#include <reins/runtime/host/caf/lane_scheduler.hpp>
 #include <reins/runtime/host/context.hpp>
 #include <reins/runtime/host/engine.hpp>
 #include <reins/runtime/host/last_words.hpp>
@@ -35,9 +36,11 @@ constexpr std::size_t max_steps_at_one_time = 1'000'000;
 
 struct CafSystem {
   explicit CafSystem(bool is_virtual) {
-    // The default scheduler, `stealing`, polls: seven times the idle CPU and twice the latency.
-    config.set("scheduler.policy", is_virtual ? caf::atom("testing") : caf::atom("sharing"));
-    config.set("scheduler.max-threads", 1);
+    if (is_virtual) {
+      config.set("scheduler.policy", caf::atom("testing"));
+    } else {
+      config.module_factories.emplace_back([](caf::actor_system& owner) { return new LaneScheduler(owner); });
+    }
     config.set("logger.console", caf::atom("none"));
     system = std::make_unique<caf::actor_system>(config);
   }
