@@ -1,0 +1,162 @@
+"""Vehicles and baselines that run side by side in real time, and the probe that commands them in turn."""
+
+import collections
+import dataclasses
+import math
+import pathlib
+import re
+import subprocess
+import time
+
+from common import BUILD, REINS, Broken, Table, Word, Workspace, run_command, toml, twist
+
+PROBE = BUILD / "test/bin/bench_probe"
+ERPM_PER_MPS = 60 / (2 * math.pi * 0.0522) * 11.82 * 2  # From config/ovcs_mini.toml.
+TEN_MS_FRAME = "702"
+# So that a stall of the machine shows as a slow sample, and does not end the run with a latched stop.
+PATIENT = {"supervisor.lease_s": 2, "runtime.hang_limit_s": 2}
+PATIENT_MINI = PATIENT | {"radio.timeout_s": 2, "can.ovcs.silence_s": 2, "can.misc.silence_s": 2}
+
+
+def drive_step(speed_mps: float) -> Table:
+    return {"sends": [twist(speed_mps, 0.5)], "frames": [f"00000301#{round(speed_mps * ERPM_PER_MPS):08X}"]}
+
+
+def brake_step(thousandths: int) -> Table:
+    """At rest, config/maps/brake_map.csv goes from 0.2 at -0.6 m/s² to 0.4 at -1.5."""
+    message = {"longitudinal": {"acceleration": -0.6 - (thousandths - 200) * 0.0045},
+               "lateral": {"steering_tire_angle": thousandths / 1e5}}
+    return {"sends": [{"topic": "/control/command/control_cmd", "type": "autoware_control_msgs/msg/Control",
+                       "message": message}],
+            "frames": [f"104#01{thousandths:04X}"]}
+
+
+# Each command differs from the 15 before it, so a frame tells which one it carries.
+DRIVING = [drive_step(1 + step / 100) for step in (*range(0, 16, 2), *range(15, 0, -2))]
+BRAKING = [brake_step(200 + step) for step in range(16)]
+
+
+@dataclasses.dataclass
+class Usage:
+    at_s: float
+    cpu_s: float
+    rss_mib: float
+
+    @classmethod
+    def of(cls, process: subprocess.Popen[str]) -> "Usage":
+        status = pathlib.Path(f"/proc/{process.pid}/status").read_text()
+        process_clock = ~process.pid << 3 | 2  # clock_getcpuclockid(3), which Python lacks.
+        return cls(time.monotonic(), time.clock_gettime(process_clock),
+                   int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024)
+
+
+class Rig(Workspace):
+    """Each subject has a ROS domain and socketcand ports of its own."""
+
+    def __init__(self, transport: str = "dds") -> None:
+        super().__init__()
+        self.transport = transport
+        self.subjects: list[Table] = []
+        self.commands: dict[str, list[Word]] = {}
+        self.to_engage: list[pathlib.Path] = []
+        self.samples: dict[tuple[str, str], list[float]] = collections.defaultdict(list)
+        self.usage: dict[str, list[Usage]] = collections.defaultdict(list)  # At the start, middle and end.
+
+    def add_subject(self, name: str, buses: list[str], steps: list[Table]) -> tuple[Table, int]:
+        """Returns the subject's `[ros]` table and port. Its simulated hardware takes the next port."""
+        domain = len(self.subjects) + 1
+        port = 29500 + 2 * domain
+        ros: Table = {"transport": self.transport, "domain": domain, "loopback_only": True}
+        self.subjects.append({"name": name, "ros": ros, "buses": buses, "steps": steps,
+                              "periodic": TEN_MS_FRAME, "server": {"server_port": port},
+                              "hardware_server": {"server_port": port + 1}})
+        return ros, port
+
+    def add_role(self, name: str, role: str, port: int, plan: Table) -> None:
+        self.commands[name] = [PROBE, role, toml(plan | {"can": {"link": "socketcand", "port": port}})]
+
+    def add_baseline(self, name: str, processes: int) -> None:
+        ros, port = self.add_subject(name, ["misc"], DRIVING)
+        topics = ["/cmd_vel_nav", *(f"/hop{hop}" for hop in range(1, processes))]
+        for hop in range(1, processes):
+            self.add_role(f"{name}{hop}", "forward", port,
+                          {"ros": ros, "from": topics[hop - 1], "to": topics[hop]})
+        self.add_role(name, "write_frames", port,
+                      {"ros": ros, "from": topics[-1], "erpm_per_mps": ERPM_PER_MPS})
+
+    def add_timer(self) -> None:
+        _, port = self.add_subject("timer", ["misc"], [])
+        self.add_role("timer", "tick", port, {"frame": TEN_MS_FRAME + "#000000"})
+
+    def add_mini(self, name: str, settings: Table, *options: Word, steps: list[Table] = DRIVING) -> None:
+        ros, port = self.add_subject(name, ["ovcs", "misc"], steps)
+        self.commands[name] = run_command(
+            "ovcs_mini", PATIENT_MINI | joined(ros, port, "ovcs", "misc") | settings, *options)
+        elsewhere = {"domain": 100 + ros["domain"], "loopback_only": True}
+        self.commands[name + "_hardware"] = run_command(
+            "ovcs_mini_bench", {"runtime.hang_limit_s": 2} | joined(elsewhere, port + 1, "ovcs", "misc"))
+
+    def add_pacmod(self, settings: Table, steps: list[Table] = BRAKING) -> None:
+        ros, port = self.add_subject("pacmod", ["can"], steps)
+        self.to_engage.append(self.folder / "pacmod.socket")
+        self.commands["pacmod"] = run_command(
+            "pacmod3_sim", PATIENT | joined(ros, port, "can") | settings, "--socket", self.to_engage[-1])
+
+    def run(self, seconds: float, period_s: float = 0.01, more: Table | None = None) -> None:
+        plan = {"subjects": self.subjects, "duration_s": seconds, "period_s": period_s} | (more or {})
+        probe = self.start("probe", [PROBE, "probe", toml(plan)])
+        assert probe.stdin
+
+        def await_line(word: str) -> list[str]:
+            assert probe.stdout
+            before: list[str] = []
+            for line in probe.stdout:
+                if line.strip() == word:
+                    return before
+                before.append(line)
+            raise Broken(f"the probe ended before '{word}': {''.join(before)}")
+
+        def note_usage() -> None:
+            for name, process in running.items():
+                if process.poll() is not None:
+                    raise Broken(f"{name} ended")
+                self.usage[name].append(Usage.of(process))
+
+        await_line("listening")
+        running = {name: self.start(name, command) for name, command in self.commands.items()}
+        for socket in self.to_engage:
+            engage(socket)
+        probe.stdin.close()
+        await_line("ready")
+        note_usage()
+        for _ in range(2):
+            time.sleep(seconds / 2)
+            note_usage()
+        for name, kind, number in map(str.split, await_line("done")):
+            self.samples[name, kind].append(float(number))
+
+    def microseconds(self, name: str, kind: str = "latency") -> list[float]:
+        """A command whose frame never came counts as infinitely slow."""
+        return [nanoseconds / 1000 for nanoseconds in self.samples[name, kind]]
+
+    def cpu_percent(self, name: str) -> float:
+        first, _, last = self.usage[name]
+        return 100 * (last.cpu_s - first.cpu_s) / (last.at_s - first.at_s)
+
+
+def joined(ros: Table, port: int, *buses: str) -> Table:
+    links = {f"can.{bus}.{key}": value for bus in buses
+             for key, value in {"link": "socketcand", "port": port}.items()}
+    return links | {f"ros.{key}": value for key, value in ros.items()}
+
+
+def engage(socket: pathlib.Path) -> None:
+    def agrees(*words: str) -> bool:
+        return subprocess.run([REINS, "ctl", "--socket", socket, *words], capture_output=True).returncode == 0
+
+    for _ in range(20):
+        time.sleep(1)
+        if agrees("reenable") and agrees("mode", "autonomous"):
+            time.sleep(0.3)  # A stop during the handshake would disengage it.
+            return
+    raise Broken("the PACMod does not engage")
