@@ -18,6 +18,24 @@ CanBus& bus_of(Runtime& runtime, const Settings& step) {
   return *step.citing("bus", [&] { return &runtime.can_bus(name); });
 }
 
+FrameFault read_frame_fault(const Settings& step, const std::string& kind, Time until) {
+  FrameFault fault{.until = until,
+                   .share = step.number("share", 1, {0, 1}, "how many of the frames it hits")};
+  if (const auto text = step.optional_text("id", "the one id that it hits, as cansend spells it")) {
+    fault.id = step.citing("id", [&] { return can::parse_id(*text); });
+  }
+  if (kind == "delay" || kind == "duplicate") {
+    fault.kind = kind == "delay" ? FrameFault::Kind::delay : FrameFault::Kind::duplicate;
+    fault.delay = step.duration("delay_s", required, {0, 60}, "how late the frame, or its copy, is");
+  } else if (kind == "truncate") {
+    fault.kind = FrameFault::Kind::truncate;
+    fault.bytes = static_cast<std::size_t>(step.integer("bytes", required, {0, 8}, "how many are left"));
+  } else if (kind == "stick") {
+    fault.kind = FrameFault::Kind::stick;
+  }
+  return fault;
+}
+
 }  // namespace
 
 Player::Player(const Scenario& scenario, Runtime& runtime) : runtime_(runtime) {
@@ -57,26 +75,33 @@ void Player::add(Step step) {
 }
 
 void Player::add_fault(const Settings& fault, Scenario::Span span) {
-  const std::string kind =
-      fault.choice("kind", required, {"hang", "crash", "silence", "wall_clock_step"}, "what goes wrong");
+  const std::string kind = fault.choice("kind", required,
+                                        {"hang", "crash", "silence", "delay", "duplicate", "truncate",
+                                         "stick", "bus_down", "shuffle", "wall_clock_step"},
+                                        "what goes wrong");
   const Time until = span.until.value_or(never);
   if (span.until && (kind == "crash" || kind == "wall_clock_step")) {
     fault.refuse("until_s", fmt::format("a {} happens once", kind));
   }
-  if (kind == "silence") {
-    std::optional<can::Id> id;
-    if (const auto text = fault.optional_text("id", "the one id that is lost, as cansend spells it")) {
-      id = fault.citing("id", [&] { return can::parse_id(*text); });
-    }
-    add({[&bus = bus_of(runtime_, fault), id, until] { bus.spoil({.id = id, .until = until}); }, span.at});
-  } else if (kind == "wall_clock_step") {
-    const Duration step = fault.duration("step_s", required, {-1e8, 1e8}, "how far the wall clock jumps");
-    add({[&clock = runtime_.clock(), step] { clock.step_wall(step); }, span.at});
-  } else {
+  if (kind == "hang" || kind == "crash") {
     const std::string name = fault.text("actor", required, "the actor that fails");
     Context* actor = fault.citing("actor", [&] { return &runtime_.actor(name); });
     const Injection injection{kind == "hang" ? std::optional(until) : std::nullopt};
     add({[actor, injection] { actor->inject(injection); }, span.at});
+  } else if (kind == "wall_clock_step") {
+    const Duration step = fault.duration("step_s", required, {-1e8, 1e8}, "how far the wall clock jumps");
+    add({[&clock = runtime_.clock(), step] { clock.step_wall(step); }, span.at});
+  } else if (kind == "shuffle") {
+    const auto seed = static_cast<std::uint32_t>(fault.integer("seed", 1, {0, UINT32_MAX}, "of the order"));
+    add({[&engine = runtime_.engine(), seed, until] { engine.shuffle(seed, until); }, span.at});
+  } else if (CanBus& bus = bus_of(runtime_, fault); kind == "bus_down") {
+    add({[&bus, until] { bus.spoil({.until = until}); }, span.at});
+    add({[&bus] { bus.device_changed(false, "a scenario took it down"); }, span.at});
+    if (span.until) {
+      add({[&bus] { bus.device_changed(true, "a scenario brought it back"); }, until});
+    }
+  } else {
+    add({[&bus, spoiling = read_frame_fault(fault, kind, until)] { bus.spoil(spoiling); }, span.at});
   }
 }
 

@@ -4,21 +4,24 @@
 #include <fmt/core.h>
 
 #include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/record/flight_recorder.hpp>
 #include <reins/runtime/scenario/expectation.hpp>
 #include <reins/runtime/scenario/player.hpp>
 #include <reins/runtime/scenario/simulate.hpp>
 #include <reins/runtime/scenario/trace.hpp>
+#include <reins/runtime/soak/monitor.hpp>
 
 namespace reins {
 namespace {
 
-/// Shows each expectation its subject, and passes everything on.
+/// Shows each expectation its subject.
 class Judge : public Observer {
  public:
-  explicit Judge(Observer* next) : next_(next) {}
-
   void read(const Scenario& scenario, Runtime& runtime) {
     for (const Settings& settings : scenario.settings().tables("expect")) {
+      if (settings.has("driving")) {
+        continue;  // The monitor's.
+      }
       const Scenario::Span span = scenario.span_of(settings);
       if (span.until > Time(scenario.duration())) {
         settings.refuse("until_s",
@@ -55,17 +58,14 @@ class Judge : public Observer {
     if (!expectations_.empty()) {
       show(bus + " " + can::to_string(frame.id), time, [&] { return Json(can::to_string(frame)); });
     }
-    pass_on(time, bus, frame);
   }
 
   void saw(Time time, const SentMessage& message) override {
     show(message.name, time, [&] { return fields_of(message); });
-    pass_on(time, message);
   }
 
   void saw(const Event& event) override {
     show(event.actor + " " + event.name, event.time, [&] { return Json(event.text); });
-    pass_on(event);
   }
 
  private:
@@ -75,14 +75,6 @@ class Judge : public Observer {
     }
   }
 
-  template <class... Seen>
-  void pass_on(const Seen&... seen) {
-    if (next_ != nullptr) {
-      next_->saw(seen...);
-    }
-  }
-
-  Observer* next_;
   std::deque<Expectation> expectations_;
   std::multimap<std::string, Expectation*> by_subject_;
   std::multimap<Time, Expectation*> due_;
@@ -91,13 +83,22 @@ class Judge : public Observer {
 }  // namespace
 
 Verdict simulate(Scenario& scenario, const SimulationOptions& options) {
-  Judge judge(options.observer);
-  Runtime runtime(scenario.load_config(), {.observer = &judge, .wire = options.wire});
+  Judge judge;
+  std::optional<soak::Monitor> monitor;
+  Observers observers;
+  observers.add(&judge);
+  observers.add(options.observer);
+  record::FlightRecorder recorder(Timing::virtual_time, options.record);
+  Runtime runtime(scenario.load_config(), recorder.listening({.observer = &observers, .wire = options.wire}));
   runtime.journal().set_log_level(options.log_level);
   Player player(scenario, runtime);
   judge.read(scenario, runtime);
+  if (scenario.settings().flag("check_promises", false, "also check the safety promises, as a soak does")) {
+    observers.add(&monitor.emplace(scenario, runtime));
+  }
   scenario.finish();
 
+  recorder.start(runtime);
   runtime.start();
   Engine& engine = runtime.engine();
   const Time end(scenario.duration());
@@ -114,7 +115,18 @@ Verdict simulate(Scenario& scenario, const SimulationOptions& options) {
   if (options.at_end) {
     options.at_end(runtime);
   }
-  return judge.verdict();
+  if (!recorder.finish(runtime)) {
+    throw std::runtime_error("could not write the whole recording");
+  }
+  Verdict verdict = judge.verdict();
+  if (monitor) {
+    ++verdict.expectations;
+    verdict.findings = monitor->finish(end);
+    if (verdict.findings.violation) {
+      verdict.failures.push_back(soak::describe(*verdict.findings.violation));
+    }
+  }
+  return verdict;
 }
 
 }  // namespace reins

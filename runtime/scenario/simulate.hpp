@@ -1,11 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <reins/runtime/host/observer.hpp>
 #include <reins/runtime/scenario/scenario.hpp>
+#include <reins/runtime/soak/findings.hpp>
 
 namespace reins {
 
@@ -15,15 +18,17 @@ class Vehicle;
 struct Verdict {
   std::size_t expectations = 0;
   std::vector<std::string> failures;
+  soak::Findings findings;  ///< With `check_promises`, which counts as one expectation.
 };
 
 struct SimulationOptions {
   Observer* observer = nullptr;
-  Severity log_level = Severity::info;
+  std::optional<Severity> log_level = Severity::info;  ///< With none, nothing is logged.
   /// Instead of the plugin that the configuration names.
   std::function<void(Vehicle&)> wire;
   /// Called at the scenario's end, while the runtime still stands.
   std::function<void(Runtime&)> at_end;
+  std::optional<std::filesystem::path> record;
 };
 
 /// Runs a scenario in virtual time, on in-memory CAN and ROS. Throws BadInput.

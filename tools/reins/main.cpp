@@ -25,6 +25,8 @@ int run_command_line(int argc, char** argv) {
   add_check(app);
   add_sim(app);
   add_verify(app);
+  add_replay(app);
+  add_soak(app);
   add_ctl(app);
   add_console(app);
   add_can(app);

@@ -10,6 +10,7 @@ void add_run(CLI::App& app) {
     std::optional<std::string> play;
     std::optional<double> seconds;
     std::optional<std::string> socket;
+    std::optional<std::string> record;
     std::optional<std::string> web;
     bool listen_only = false;
     bool watch = false;
@@ -21,14 +22,18 @@ void add_run(CLI::App& app) {
       ->type_name("SCENARIO");
   command.add_option("--for", given->seconds, "End after this long")->type_name("SECONDS");
   command.add_option("--socket", given->socket, "Where `reins ctl` finds this runtime")->type_name("PATH");
+  command.add_option("--record", given->record, "Record the run as MCAP, for `reins replay`")
+      ->type_name("FILE");
   command.add_option("--web", given->web, "Serve a live page, on loopback unless an address is given")
       ->type_name("[ADDRESS:]PORT");
   command.add_flag("--listen-only", given->listen_only,
                    "Transmit nothing, and show what would have been sent");
-  command.add_flag("--watch", given->watch, "Swap the vehicle whenever its plugin or its files change");
+  command.add_flag("--watch", given->watch, "Swap the vehicle whenever its plugin or its files change")
+      ->excludes("--record");
   on_run(command, [given] {
     SessionOptions options{.swaps = SwapSource{given->config, given->assignments, given->watch},
                            .socket = given->socket,
+                           .record = given->record,
                            .listen_only = given->listen_only};
     if (given->seconds) {
       if (!(*given->seconds >= 0 && *given->seconds <= 1e9)) {

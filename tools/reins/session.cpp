@@ -11,6 +11,7 @@
 #include <reins/runtime/host/latch_marker.hpp>
 #include <reins/runtime/host/runtime.hpp>
 #include <reins/runtime/host/scheduling.hpp>
+#include <reins/runtime/record/flight_recorder.hpp>
 #include <reins/runtime/scenario/player.hpp>
 #include <reins/runtime/transport/can_bus.hpp>
 
@@ -60,7 +61,7 @@ std::shared_ptr<Player> read_player(Runtime& runtime, std::optional<Scenario>& s
     return nullptr;
   }
   auto player = std::make_shared<Player>(*scenario, runtime);
-  for (const char* unused : {"config", "set", "expect"}) {
+  for (const char* unused : {"config", "set", "expect", "check_promises"}) {
     scenario->settings().json(unused, "for `reins sim`");
   }
   scenario->finish();
@@ -72,7 +73,7 @@ std::shared_ptr<Player> read_player(Runtime& runtime, std::optional<Scenario>& s
 }
 
 void drive(Stage& stage, const std::shared_ptr<Player>& player, const SessionOptions& options,
-           const ExitSignals& signals) {
+           const ExitSignals& signals, record::FlightRecorder& recorder) {
   const Time end(std::min(options.duration.value_or(Duration::max()),
                           options.play ? options.play->duration() : Duration::max()));
   Time next_watch;
@@ -84,6 +85,7 @@ void drive(Stage& stage, const std::shared_ptr<Player>& player, const SessionOpt
     if (now >= next_watch) {
       next_watch = now + watch_period;
       feed_service_watchdog(*runtime);
+      recorder.tell(*runtime);
       if (options.watch) {
         options.watch(*runtime, false);
       }
@@ -162,8 +164,11 @@ std::unique_ptr<Config> load_config(const std::string& name, const std::vector<s
 int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   const ExitSignals signals;
   std::shared_ptr<Player> player;
-  Swapper swapper(std::move(config), {.timing = Timing::real_time, .listen_only = options.listen_only},
-                  options.swaps);
+  record::FlightRecorder recorder(Timing::real_time, options.record);
+  // A replay could not follow a swap.
+  Swapper swapper(std::move(config),
+                  recorder.listening({.timing = Timing::real_time, .listen_only = options.listen_only}),
+                  options.record ? std::nullopt : options.swaps);
   Stage& stage = *swapper.stage();
   Runtime& runtime = *stage.hold();  // Until the swapper starts.
   runtime.journal().set_log_level(options.log_level);
@@ -177,6 +182,7 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   const AdminServer admin(console, socket);
   const auto web = serve_page(console, options.web);
   runtime.open();
+  recorder.start(runtime);
 
   std::optional<LatchMarker> marker;
   if (runtime.limits().real_vehicle && !options.listen_only && !runtime.stop_status().writers().empty()) {
@@ -203,7 +209,7 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   });
 
   tell_service_ready();
-  drive(stage, player, options, signals);
+  drive(stage, player, options, signals, recorder);
   tell_service_stopping();
 
   Runtime& last = ask_to_leave(stage);
@@ -218,6 +224,7 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
     options.watch(last, true);
   }
   std::fflush(stdout);
+  recorder.finish(last);
   return success;
 }
 

@@ -32,6 +32,7 @@ struct SessionOptions {
   std::optional<Scenario> play;
   std::optional<Duration> duration;
   std::optional<std::filesystem::path> socket;
+  std::optional<std::filesystem::path> record;
   bool listen_only = false;
   std::optional<std::string> web;  ///< Where to serve the page.
   Severity log_level = Severity::info;

@@ -23,6 +23,8 @@ void add_run(CLI::App& app);
 void add_check(CLI::App& app);
 void add_sim(CLI::App& app);
 void add_verify(CLI::App& app);
+void add_replay(CLI::App& app);
+void add_soak(CLI::App& app);
 void add_ctl(CLI::App& app);
 void add_console(CLI::App& app);
 void add_can(CLI::App& app);

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+
+#include <reins/runtime/record/recording.hpp>
+
+namespace reins::record {
+
+/// Keeps the last 30 s in memory. A stop puts them in a new file, which goes on until 15 s after the stop.
+class BlackBox : public Sink {
+ public:
+  /// The oldest files of `folder` go once they take more than `cap_bytes`.
+  BlackBox(std::filesystem::path folder, std::uintmax_t cap_bytes, Setup setup, Notices& notices);
+
+  /// In the user's state folder; empty if the user has none.
+  static std::filesystem::path default_folder();
+
+  void write(Record record) override;
+  void flush() override;
+  void close() override;
+
+ private:
+  void remember(Record record);
+  void open(Time stop);
+  /// Returns whether the folder is within its cap.
+  bool make_room() const;
+
+  std::filesystem::path folder_;
+  std::uintmax_t cap_bytes_;
+  Setup setup_;
+  Notices& notices_;
+
+  std::deque<Record> recent_;
+  std::size_t recent_bytes_ = 0;
+  std::optional<RecordingWriter> file_;
+  std::filesystem::path path_;
+  Time opened_;
+  Time closes_;
+};
+
+}  // namespace reins::record

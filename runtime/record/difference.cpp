@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <map>
+
+#include <boost/json/value.hpp>
+#include <fmt/core.h>
+
+#include <reins/runtime/record/cbor.hpp>
+#include <reins/runtime/record/difference.hpp>
+#include <reins/runtime/ros/type.hpp>
+
+namespace reins::record {
+namespace {
+
+using Differences = std::vector<Difference>;
+
+std::string shown(const Json* json) {
+  if (json == nullptr) {
+    return "nothing";
+  }
+  return json->is_double() ? fmt::format("{}", json->get_double()) : to_text(*json);
+}
+
+const Json* element_or_null(const boost::json::array& array, std::size_t index) {
+  return index < array.size() ? &array[index] : nullptr;
+}
+
+void compare(const std::string& field, const Json* recorded, const Json* replayed, Differences& found) {
+  const bool alike = recorded != nullptr && replayed != nullptr && recorded->kind() == replayed->kind();
+  if (alike && recorded->is_object()) {
+    for (const auto& member : recorded->get_object()) {
+      compare(field + "." + member.key_c_str(), &member.value(),
+              replayed->get_object().if_contains(member.key()), found);
+    }
+    for (const auto& member : replayed->get_object()) {
+      if (!recorded->get_object().contains(member.key())) {
+        compare(field + "." + member.key_c_str(), nullptr, &member.value(), found);
+      }
+    }
+  } else if (alike && recorded->is_array()) {
+    const auto& old = recorded->get_array();
+    const auto& now = replayed->get_array();
+    for (std::size_t index = 0; index < std::max(old.size(), now.size()); ++index) {
+      compare(fmt::format("{}[{}]", field, index), element_or_null(old, index), element_or_null(now, index),
+              found);
+    }
+  } else if (!alike || to_cbor(*recorded) != to_cbor(*replayed)) {
+    found.push_back({field, shown(recorded), shown(replayed)});
+  }
+}
+
+/// Turns the hexadecimal of a ROS output into its fields.
+Json with_ros_fields(Json value) {
+  const Json* name = find_field(value, "ros_type");
+  const ros::Type* type = name != nullptr && name->is_string() ? ros::find_type(name->get_string()) : nullptr;
+  for (const char* part : {"message", "fallback"}) {
+    Json* hex = type != nullptr ? value.as_object().if_contains(part) : nullptr;
+    if (hex != nullptr && !hex->as_string().empty()) {
+      *hex = type->to_json(from_hex(hex->as_string()));
+    }
+  }
+  return value;
+}
+
+}  // namespace
+
+std::vector<Difference> differences(ByteView recorded, ByteView replayed) {
+  if (std::ranges::equal(recorded, replayed)) {
+    return {};
+  }
+  const std::array sides{from_cbor(recorded), from_cbor(replayed)};
+  std::vector<std::string> ports;
+  std::map<std::string, std::array<boost::json::array, 2>> values;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (const Json& output : sides[side].as_array()) {
+      const std::string port(output.at(0).as_string());
+      if (!values.contains(port)) {
+        ports.push_back(port);
+      }
+      values[port][side].push_back(with_ros_fields(output.at(1)));
+    }
+  }
+  Differences found;
+  for (const std::string& port : ports) {
+    const auto& [old, now] = values[port];
+    for (std::size_t index = 0; index < std::max(old.size(), now.size()); ++index) {
+      compare(port, element_or_null(old, index), element_or_null(now, index), found);
+    }
+  }
+  if (found.empty()) {
+    found.push_back({"the order of its outputs", to_text(sides[0]), to_text(sides[1])});
+  }
+  return found;
+}
+
+}  // namespace reins::record

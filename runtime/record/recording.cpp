@@ -1,0 +1,77 @@
+#include <system_error>
+
+#include <reins/runtime/record/recording.hpp>
+#include <reins/runtime/ros/type.hpp>
+
+namespace reins::record {
+namespace {
+
+constexpr std::size_t chunk_bytes = 1 << 20;
+// Threads hand in their records a little out of order.
+constexpr Duration sorting_window = 2s;
+constexpr std::size_t max_window_bytes = 64 << 20;
+
+}  // namespace
+
+RecordingWriter::RecordingWriter(const std::filesystem::path& file, const Setup& setup, Notices& notices)
+    : file_(file, setup.to_extras()), start_ns_(setup.start_ns), notices_(notices) {}
+
+void RecordingWriter::write(Record record) {
+  const auto [channel, is_new] = channels_.try_emplace({record.kind, record.name, record.type});
+  if (is_new) {
+    channel->second = file_.add_channel(channel_for(record));
+  }
+  file_.add(channel->second, start_ns_ + static_cast<std::uint64_t>(record.time.time_since_epoch().count()),
+            record.cdr);
+  if (file_.waiting_bytes() >= chunk_bytes) {
+    flush();
+  }
+}
+
+void RecordingWriter::flush() { attempt(&mcap::Writer::flush); }
+
+void RecordingWriter::close() {
+  flush();
+  attempt(&mcap::Writer::close);
+}
+
+void RecordingWriter::attempt(void (mcap::Writer::*step)()) {
+  const std::size_t at_stake = std::max<std::size_t>(file_.waiting_messages(), 1);
+  try {
+    (file_.*step)();
+  } catch (const std::system_error& error) {
+    notices_.count_lost(at_stake, error.code().message());
+  }
+}
+
+std::optional<Record> Recording::next() {
+  while (window_.empty() || (window_.rbegin()->first - window_.begin()->first < sorting_window &&
+                             window_bytes_ < max_window_bytes)) {
+    const auto message = file_.next();
+    if (!message) {
+      break;
+    }
+    if (auto record = record_in(*message, setup_.start_ns)) {
+      window_bytes_ += sizeof(Record) + record->cdr.size();
+      window_.emplace(record->time, std::move(*record));
+    }
+  }
+  if (window_.empty()) {
+    return std::nullopt;
+  }
+  window_bytes_ -= sizeof(Record) + window_.begin()->second.cdr.size();
+  return std::move(window_.extract(window_.begin()).mapped());
+}
+
+void show(const Record& record, Observer& observer) {
+  if (record.kind == Kind::frame) {
+    observer.saw(record.time, record.name, frame_in(record.cdr));
+  } else if (record.kind == Kind::sent || record.kind == Kind::reply) {
+    observer.saw(record.time,
+                 {record.name, record.kind == Kind::reply, ros::find_type(record.type), record.cdr});
+  } else if (record.kind == Kind::event) {
+    observer.saw(event_in(record));
+  }
+}
+
+}  // namespace reins::record

@@ -1,0 +1,121 @@
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include <reins/runtime/config/node.hpp>
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/record/cbor.hpp>
+#include <reins/runtime/record/format.hpp>
+#include <reins/runtime/record/setup.hpp>
+
+namespace reins::record {
+namespace {
+
+constexpr std::string_view files_prefix = "files";
+
+void resolve_paths(ConfigNode& node) {
+  if (!node.file.empty()) {
+    node.scalar = node.file.string();
+  }
+  for (ConfigNode& child : node.children) {
+    resolve_paths(child);
+  }
+}
+
+ConfigNode node_of(const Json& json, std::string_view key) {
+  ConfigNode node{.key = std::string(key), .origin = "the recorded configuration"};
+  if (const auto* object = json.if_object()) {
+    for (const auto& member : *object) {
+      node.children.push_back(node_of(member.value(), member.key()));
+    }
+  } else if (const auto* array = json.if_array()) {
+    node.kind = ConfigNode::Kind::array;
+    for (const Json& element : *array) {
+      node.children.push_back(node_of(element, ""));
+    }
+  } else {
+    node.kind = ConfigNode::Kind::scalar;
+    node.scalar = json;
+  }
+  return node;
+}
+
+const std::string& entry(const mcap::Dictionary& dictionary, const std::string& key) {
+  const auto found = dictionary.find(key);
+  if (found == dictionary.end()) {
+    throw BadInput(fmt::format("it is damaged, or cut short before its first message: it has no {}", key));
+  }
+  return found->second;
+}
+
+std::uint64_t whole_number(const mcap::Dictionary& dictionary, const std::string& key) {
+  const std::string& text = entry(dictionary, key);
+  std::uint64_t number = 0;
+  if (text.empty() ||
+      std::from_chars(text.data(), text.data() + text.size(), number).ptr != text.data() + text.size()) {
+    throw BadInput(fmt::format("it is damaged: its {} is no number", key));
+  }
+  return number;
+}
+
+}  // namespace
+
+Setup Setup::of(Runtime& runtime, FileShelf::Files files) {
+  ConfigNode document = runtime.config().document();
+  std::erase_if(document.children, [](const ConfigNode& child) { return child.key == "extends"; });
+  resolve_paths(document);
+  Setup setup{.name = runtime.name(),
+              .listen_only = runtime.options().listen_only,
+              .document = text_of(to_cbor(document.to_json())),
+              .files = std::move(files)};
+  if (!runtime.clock().is_virtual()) {
+    setup.start_ns =
+        static_cast<std::uint64_t>(Duration(std::chrono::system_clock::now().time_since_epoch()).count());
+  }
+  for (const Parameter& parameter : runtime.config().parameters()) {
+    setup.settings += fmt::format("{} = {}\n", parameter.key, parameter.value);
+  }
+  return setup;
+}
+
+mcap::Extras Setup::to_extras() const {
+  mcap::Extras extras{.attachments = {{"configuration.cbor", document}, {"settings.txt", settings}}};
+  extras.metadata["reins"] = {{"format_version", std::to_string(format_version)},
+                              {"name", name},
+                              {"start_ns", std::to_string(start_ns)},
+                              {"content", is_black_box ? "black_box" : "full"},
+                              {"listen_only", listen_only ? "true" : "false"}};
+  for (const auto& [path, text] : files) {
+    extras.attachments[std::string(files_prefix) + path] = text;
+  }
+  return extras;
+}
+
+Setup Setup::in(const mcap::Extras& extras) {
+  if (!extras.metadata.contains("reins")) {
+    throw BadInput("it is an MCAP file, but no recording of Reins");
+  }
+  const mcap::Dictionary& facts = extras.metadata.at("reins");
+  if (const std::uint64_t version = whole_number(facts, "format_version"); version > format_version) {
+    throw BadInput(
+        fmt::format("its format is version {}, and this Reins reads up to {}", version, format_version));
+  }
+  Setup setup{.name = entry(facts, "name"),
+              .start_ns = whole_number(facts, "start_ns"),
+              .is_black_box = entry(facts, "content") == "black_box",
+              .listen_only = entry(facts, "listen_only") == "true",
+              .document = entry(extras.attachments, "configuration.cbor"),
+              .settings = entry(extras.attachments, "settings.txt")};
+  for (const auto& [name, text] : extras.attachments) {
+    if (name.starts_with(files_prefix)) {
+      setup.files[name.substr(files_prefix.size())] = text;
+    }
+  }
+  return setup;
+}
+
+std::unique_ptr<Config> Setup::config() const {
+  return std::make_unique<Config>(node_of(from_cbor(bytes_of(document)), ""), name + ".toml");
+}
+
+}  // namespace reins::record

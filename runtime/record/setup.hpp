@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <reins/runtime/base/shelf.hpp>
+#include <reins/runtime/config/config.hpp>
+#include <reins/runtime/record/mcap.hpp>
+
+namespace reins {
+class Runtime;
+}
+
+namespace reins::record {
+
+/// What a run was made of. It stands at the head of each recording.
+struct Setup {
+  /// Of a runtime that is about to start, and read `files` while it was wired.
+  static Setup of(Runtime& runtime, FileShelf::Files files);
+  /// Throws BadInput.
+  static Setup in(const mcap::Extras& extras);
+  mcap::Extras to_extras() const;
+
+  /// The configuration again. Its files are to be read with `files` on a FileShelf.
+  std::unique_ptr<Config> config() const;
+
+  std::string name;
+  std::uint64_t start_ns = 0;  ///< Since the Unix epoch.
+  bool is_black_box = false;
+  bool listen_only = false;
+  std::string document;  ///< The configuration as given, in CBOR, with its paths made absolute.
+  std::string settings;  ///< Every setting in force, defaults included, for people.
+  FileShelf::Files files;
+};
+
+}  // namespace reins::record

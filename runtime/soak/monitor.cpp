@@ -1,0 +1,237 @@
+// What the monitor knows: which stops are due, what is commanded, and who has authority.
+
+#include <algorithm>
+#include <cmath>
+
+#include <reins/runtime/host/runtime.hpp>
+#include <reins/runtime/ros/msg/std_msgs.hpp>
+#include <reins/runtime/soak/monitor.hpp>
+#include <reins/runtime/transport/ros_hub.hpp>
+
+namespace reins::soak {
+namespace {
+
+constexpr Duration promptly = 2ms;
+
+bool all_finite(const Json& json) {
+  if (const auto* object = json.if_object()) {
+    return std::ranges::all_of(*object, [](const auto& member) { return all_finite(member.value()); });
+  }
+  if (const auto* array = json.if_array()) {
+    return std::ranges::all_of(*array, all_finite);
+  }
+  return !json.is_double() || std::isfinite(json.get_double());
+}
+
+/// None if it is not a sound message of that type.
+std::optional<Json> sound_fields(const ReceivedMessage& message, std::string_view type) {
+  try {
+    const Json fields = ros::find_type(type)->to_json(message.cdr);
+    return message.type == type && all_finite(fields) ? std::optional(fields) : std::nullopt;
+  } catch (const BadInput&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<bool> level_in(const ReceivedMessage& message) {
+  const auto fields = sound_fields(message, std_msgs::Bool::ros_name);
+  return fields ? std::optional(fields->at("data").as_bool()) : std::nullopt;
+}
+
+}  // namespace
+
+Monitor::Monitor(const Scenario& scenario, Runtime& runtime) : profile_(runtime), script_(scenario, runtime) {
+  const auto number = [&](const char* key) { return supervisor_setting(runtime, key).to_number<double>(); };
+  const auto topic = [&](const char* key) {
+    return runtime.ros().node().resolve(supervisor_setting(runtime, key).as_string().c_str());
+  };
+  decel_mps2_ = number("stop_decel_mps2");
+  period_ = from_seconds(number("period_s"));
+  reenable_window_ = from_seconds(number("reenable_window_s"));
+  fault_topic_ = topic("fault_topic");
+  reenable_topic_ = topic("reenable_topic");
+  watch_sources(runtime);
+  for (const Driver& driver : profile_.drivers) {
+    if (driver.commander) {
+      commands_.push_back({&*driver.commander});
+    }
+  }
+}
+
+void Monitor::watch_sources(Runtime& runtime) {
+  for (const std::string& name : runtime.settings().table("supervisor").table("sources").keys()) {
+    const Json topic = supervisor_setting(runtime, "sources." + name + ".topic");
+    const Json limit_s = supervisor_setting(runtime, "sources." + name + ".limit_s");
+    if (topic.is_string() && limit_s.is_number()) {
+      sources_[runtime.ros().node().resolve(topic.get_string().c_str())].limit =
+          from_seconds(limit_s.to_number<double>());
+    }
+  }
+}
+
+Findings Monitor::finish(Time end) {
+  advance(end);
+  return findings_;
+}
+
+void Monitor::saw(Time time, const std::string& bus, const can::Frame& frame) {
+  advance(time);
+  note_conditions(time, bus, frame);
+  for (const Propulsion& output : profile_.propulsion) {
+    if (const auto value = output.probe.read(bus, frame)) {
+      check_propulsion(time, output, *value);
+    }
+  }
+}
+
+void Monitor::received(Time time, const ReceivedMessage& message) {
+  advance(time);
+  called_at_ = message.is_call ? time : called_at_;
+  if (const auto source = sources_.find(message.name); source != sources_.end()) {
+    source->second = {source->second.limit, time + source->second.limit};
+  }
+  if (const auto level = message.name == fault_topic_ ? level_in(message) : std::nullopt) {
+    if (!std::exchange(fault_raised_, *level) && *level) {
+      demand_stop(time, Promise::fault_input_latches, "the fault input", promptly);
+    }
+  } else if (message.name == reenable_topic_ && level_in(message) == true) {
+    pressed_at_ = script_.thaw(time);
+  }
+  for (Commands& commands : commands_) {
+    if (commands.commander->topic == message.name) {
+      take_command(time, commands, message);
+    }
+  }
+  end_stop_if_reenabled(time);
+}
+
+void Monitor::advance(Time now) {
+  for (auto& cues = script_.cues; !cues.empty() && cues.begin()->first <= now; cues.erase(cues.begin())) {
+    obey(cues.begin()->first, cues.begin()->second);
+  }
+  for (auto& [topic, source] : sources_) {
+    // A hung supervisor judges a gap only when it wakes.
+    if (now > source.stale_at && !std::exchange(source.is_stale, true) && script_.hang_slack(now) == 0s) {
+      demand_stop(source.stale_at, Promise::stale_source_latches, "the silence of " + topic, promptly);
+    }
+  }
+  for (Commands& commands : commands_) {
+    if (now > commands.stale_at) {
+      const Time stale_at = std::exchange(commands.stale_at, never);
+      exercise(stale_at, Promise::silence_brakes);
+      if (commands.commander->latches && drove(stale_at) && script_.hang_slack(now) == 0s &&
+          now - called_at_ > commands.commander->timeout && !script_.frames_are_spoiled(now)) {
+        demand_stop(stale_at, Promise::stale_source_latches, "the silence of " + commands.commander->topic,
+                    promptly);
+      }
+    }
+  }
+  end_stop_if_reenabled(now);
+  check_brakes(now);
+}
+
+void Monitor::obey(Time time, const Script::Cue& cue) {
+  using Kind = Script::Cue::Kind;
+  if (cue.kind == Kind::stop) {
+    demand_stop(time, cue.promise, cue.what, cue.bound);
+  } else if (cue.kind == Kind::reenable) {
+    pressed_at_ = script_.thaw(time);
+    end_stop_if_reenabled(time);
+  } else if (cue.kind == Kind::exercise) {
+    exercise(time, cue.promise);
+  } else {
+    const Promise promise = stop_ && lapsed(profile_.person, time) == nullptr && !profile_.person.empty()
+                                ? Promise::person_keeps_authority
+                                : Promise::drives;
+    drove(time) ? exercise(time, promise) : violate(time, promise, "nothing drives the vehicle");
+  }
+}
+
+void Monitor::note_conditions(Time time, const std::string& bus, const can::Frame& frame) {
+  const auto holds = [&](const Condition& condition) {
+    const auto found = holds_until_.find(&condition);
+    return found != holds_until_.end() && found->second >= time;
+  };
+  if (!profile_.handover.empty()) {
+    const Condition& to = profile_.handover.back();
+    if (const auto value = to.probe.read(bus, frame);
+        value && to.covers(*value) && holds(profile_.handover.front())) {
+      pressed_at_ = script_.thaw(time);
+      end_stop_if_reenabled(time);
+    }
+  }
+  for (const auto* conditions :
+       {&profile_.authority, &profile_.readiness, &profile_.person, &profile_.handover, &profile_.braking}) {
+    for (const Condition& condition : *conditions) {
+      const auto value = condition.probe.read(bus, frame);
+      if (value && condition.covers(*value)) {
+        holds_until_[&condition] = time + condition.lasts;
+      } else if (value && holds(condition)) {
+        holds_until_[&condition] = time - 1ns;
+        if (conditions == &profile_.authority) {
+          exercise(time, Promise::needs_authority);
+        }
+      }
+    }
+  }
+}
+
+void Monitor::take_command(Time time, Commands& commands, const ReceivedMessage& message) {
+  const auto fields = sound_fields(message, commands.commander->type);
+  const Json* speed = fields ? find_field(*fields, commands.commander->speed_field) : nullptr;
+  if (speed == nullptr || !speed->is_number()) {
+    exercise(time, Promise::bad_is_not_fresh);
+    return;
+  }
+  commands.stale_at = time + commands.commander->timeout;
+  commands.recent.push_back({time, speed->to_number<double>()});
+  while (time - commands.recent.front().time >
+         3 * commands.commander->timeout + 2 * script_.longest_delay()) {
+    commands.recent.pop_front();
+  }
+}
+
+void Monitor::demand_stop(Time time, Promise promise, std::string cause, Duration bound) {
+  exercise(time, promise);
+  if (!stop_) {
+    stop_ = {.promise = promise,
+             .cause = std::move(cause),
+             .since = time,
+             .by = time + bound,
+             .from_mps = drove(time) ? setpoint_mps_ : 0,
+             .brakes_unseen = drove(time)};
+  }
+}
+
+void Monitor::end_stop_if_reenabled(Time now) {
+  if (!stop_ || pressed_at_ < stop_->since || now - reenable_window_ > pressed_at_) {
+    return;
+  }
+  const bool source_is_stale =
+      std::ranges::any_of(sources_, [](const auto& entry) { return entry.second.is_stale; });
+  if (!fault_raised_ && !source_is_stale && !script_.bus_is_down(now + 1ns)) {
+    stop_.reset();
+  }
+}
+
+const Condition* Monitor::lapsed(const std::vector<Condition>& conditions, Time time) const {
+  const auto found = std::ranges::find_if(conditions, [&](const Condition& condition) {
+    const auto held = holds_until_.find(&condition);
+    return held == holds_until_.end() || held->second < time;
+  });
+  return found == conditions.end() ? nullptr : &*found;
+}
+
+void Monitor::exercise(Time now, Promise promise) {
+  if (drove(now)) {
+    ++findings_.exercised[promise];
+  }
+}
+
+void Monitor::violate(Time now, Promise promise, std::string text) {
+  if (!findings_.violation) {
+    findings_.violation = {promise, now, std::move(text)};
+  }
+}
+
+}  // namespace reins::soak

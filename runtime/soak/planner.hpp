@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <reins/runtime/soak/campaign.hpp>
+
+namespace reins::soak {
+
+/// Makes up campaigns for one vehicle: episodes in which it is set driving, and then things go wrong.
+class Planner {
+ public:
+  /// CONFIG and --set. Throws BadInput.
+  Planner(const std::string& config, const std::vector<std::string>& assignments);
+  ~Planner();
+
+  /// The same for the same seed. Any thread may ask.
+  Campaign plan(std::uint64_t seed) const;
+
+  struct Target;
+
+ private:
+  std::unique_ptr<const Target> target_;
+};
+
+}  // namespace reins::soak
