@@ -104,7 +104,7 @@ Drive& Drive::step(const std::string& table, const std::string& keys, When when)
 Wire Drive::run(SimulationOptions options) const {
   WireTap tap;
   options.observer = &tap;
-  options.log_level = std::max(options.log_level, Severity::warning);
+  options.log_level = std::max(options.log_level.value_or(Severity::error), Severity::warning);
   Scenario scenario(Config::parse(toml(), "drive"));
   auto failures = simulate(scenario, options).failures;
   tap.wire.failures = std::move(failures);
