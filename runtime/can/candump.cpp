@@ -72,10 +72,9 @@ std::optional<std::string_view> LogReader::next_line() {
 
 std::optional<LogEntry> LogReader::next() {
   while (const auto line = next_line()) {
-    std::string_view rest = *line;
-    const std::string_view first = take_word(rest);
+    const auto* first = std::find_if_not(line->begin(), line->end(), is_blank);
     const bool explains_error = after_error_frame_ && line->starts_with('\t');  // As candump -e does.
-    if (first.empty() || first.starts_with('#') || explains_error) {
+    if (first == line->end() || *first == '#' || explains_error) {
       continue;
     }
     try {

@@ -39,7 +39,7 @@ bool is_error_id(std::string_view id) {
 }
 
 void read_log_form(LogEntry& entry, std::string_view word, std::string_view rest) {
-  entry.error = is_error_id(word.substr(0, word.find('#')));
+  entry.error = word.starts_with('2') && is_error_id(word.substr(0, word.find('#')));
   if (!entry.error) {
     entry.frame = parse_frame(word);
   }

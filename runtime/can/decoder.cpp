@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <array>
+#include <charconv>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include <boost/json/serialize.hpp>
@@ -22,30 +23,35 @@ std::string json_string(std::string_view text) {
   return boost::json::serialize(boost::json::string_view(unicode));
 }
 
-char* put(char* out, std::string_view text) { return std::copy(text.begin(), text.end(), out); }
+char* put(char* out, std::string_view text) {
+  std::memcpy(out, text.data(), text.size());
+  return out + text.size();
+}
 
 template <class Number>
 char* put_number(char* out, Number number) {
-  return fmt::format_to(out, FMT_COMPILE("{}"), number);
+  if constexpr (std::is_integral_v<Number>) {
+    return std::to_chars(out, out + max_number_bytes, number).ptr;
+  } else {
+    return fmt::format_to(out, FMT_COMPILE("{}"), number);
+  }
 }
 
-// Writes steps / 10^decimals, several times faster than a double can be written.
-char* put_decimal(char* out, std::int64_t steps, int decimals) {
+// Writes steps / One, where One is a power of ten, several times faster than a double can be written.
+template <std::uint64_t One>
+char* put_decimal(char* out, std::int64_t steps) {
   *out = '-';
-  out += steps < 0 ? 1 : 0;
-  std::uint64_t digits = std::abs(steps);
-  for (; decimals > 0 && digits % 10 == 0; --decimals) {
-    digits /= 10;
+  const std::uint64_t digits = std::abs(steps);
+  out = put_number(out + (steps < 0 ? 1 : 0), digits / One);
+  if (digits % One == 0) {
+    return out;
   }
-  std::array<char, max_number_bytes> text;
-  char* first = text.end();
-  for (int place = 0; digits > 0 || place <= decimals; ++place, digits /= 10) {
-    if (place == decimals && place > 0) {
-      *--first = '.';
-    }
-    *--first = static_cast<char>('0' + digits % 10);
+  char* end = put_number(out, One + digits % One);  // The 1 keeps the leading zeros, and then is the point.
+  *out = '.';
+  while (end[-1] == '0') {
+    --end;
   }
-  return std::copy(first, text.end(), out);
+  return end;
 }
 
 char* put_value(char* out, const Signal& signal, const Frame& frame) {
@@ -57,18 +63,17 @@ char* put_value(char* out, const Signal& signal, const Frame& frame) {
   // Most values are a whole number of millionths.
   const double millionths = std::rint(value * 1e6);
   if (std::abs(millionths) < 1e15 && millionths / 1e6 == value) {
-    return put_decimal(out, static_cast<std::int64_t>(millionths), 6);
+    return put_decimal<1'000'000>(out, static_cast<std::int64_t>(millionths));
   }
   return std::isfinite(value) ? put_number(out, value) : put(out, "null");
 }
 
-void append_time(std::string& out, std::optional<Duration> time) {
-  std::array<char, max_number_bytes> text;
-  char* end = time ? put_decimal(text.data(), time->count(), 9) : put(text.data(), "null");
-  if (time && *time % 1s == 0s) {
-    end = put(end, ".0");
+char* put_time(char* out, std::optional<Duration> time) {
+  if (!time) {
+    return put(out, "null");
   }
-  out.append(text.data(), end - text.data());
+  out = put_decimal<1'000'000'000>(out, time->count());
+  return *time % 1s == 0s ? put(out, ".0") : out;
 }
 
 }  // namespace
@@ -77,7 +82,7 @@ Decoder::Decoder(Database database, bool allow_short) : allow_short_(allow_short
   std::size_t longest_line = 0;
   for (FrameLayout& layout : database.frames) {
     FrameText text{.opening = fmt::format(R"(,"name":{},"signals":{{)", json_string(layout.name))};
-    std::size_t line = labels_opening.size();
+    std::size_t line = text.opening.size() + labels_opening.size() + 2 * max_number_bytes;
     for (const Signal& signal : layout.signals) {
       SignalText& added = text.signals.emplace_back(SignalText{.key = json_string(signal.name) + ":"});
       std::size_t longest_label = 0;
@@ -94,7 +99,7 @@ Decoder::Decoder(Database database, bool allow_short) : allow_short_(allow_short
     text.layout = std::move(layout);
     frames_.emplace(key, std::move(text));
   }
-  signals_.resize(longest_line);
+  line_.resize(longest_line + quoted_interface_.size());
   labels_.resize(longest_line);
 }
 
@@ -113,11 +118,11 @@ Decoder::Outcome Decoder::append(std::string& out, const LogEntry& entry) {
   if (entry.interface != interface_) {
     interface_ = entry.interface;
     quoted_interface_ = json_string(interface_);
+    line_.resize(labels_.size() + quoted_interface_.size());
   }
-  append_time(out.append(R"({"t":)"), entry.time);
-  out.append(R"(,"bus":)").append(quoted_interface_).append(text.opening);
-  out.append(signals_.data(), put_signals(signals_.data(), text, entry.frame) - signals_.data())
-      .append("}}\n");
+  char* end = put(put_time(put(line_.data(), R"({"t":)"), entry.time), R"(,"bus":)");
+  end = put_signals(put(put(end, quoted_interface_), text.opening), text, entry.frame);
+  out.append(line_.data(), put(end, "}}\n") - line_.data());
   return Outcome::decoded;
 }
 

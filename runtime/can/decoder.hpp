@@ -43,7 +43,7 @@ class Decoder {
   std::string interface_;
   std::string quoted_interface_ = "\"\"";
   // Each has room for the longest line of any frame, so that writing a piece needs no check.
-  std::vector<char> signals_;
+  std::vector<char> line_;
   std::vector<char> labels_;
 };
 

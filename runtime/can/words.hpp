@@ -12,11 +12,12 @@
 
 namespace reins::can {
 
+inline constexpr auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+
 /// Takes the first word off `text`; empty if there is none.
 inline std::string_view take_word(std::string_view& text) {
-  const auto blank = [](char letter) { return letter == ' ' || letter == '\t'; };
-  const auto* first = std::find_if_not(text.begin(), text.end(), blank);
-  const auto* last = std::find_if(first, text.end(), blank);
+  const auto* first = std::find_if_not(text.begin(), text.end(), is_blank);
+  const auto* last = std::find_if(first, text.end(), is_blank);
   text = {last, text.end()};
   return {first, last};
 }
