@@ -5,13 +5,14 @@ import json
 import math
 import os
 import sys
+from collections.abc import Callable, Iterator
 
 import batch
 import wire
 from common import Broken, Row
 
 # Each benchmark, and those of its rows that have a target.
-BENCHMARKS = {
+BENCHMARKS: dict[Callable[[float], Iterator[Row]], list[str]] = {
     wire.latency: ["p50_vs_floor", "p50_vs_chain", "p99_vs_chain"],
     wire.timing: ["stop_lateness_p99_ms", "jitter_vs_timer"],
     wire.flood: ["flood_p50_ratio"],

@@ -143,7 +143,8 @@ def time_to_first_frame_ms() -> float:
                 raise Broken("no frame came")
             for adapter in readable:
                 adapters[adapter] += os.read(adapter, 4096)
-        return 1000 * (time.monotonic() - began)
+        took_s = time.monotonic() - began
+    return 1000 * took_s
 
 
 def startup(_seconds: float) -> Iterator[Row]:

@@ -19,6 +19,9 @@ namespace {
 constexpr Duration warm_up_limit = 30s;
 constexpr std::size_t warm_up_answers = 30;
 constexpr Duration flood_block = 1s;
+// The Mini's frames to itself. Waking its simulated hardware for them would take a core in mid-command.
+constexpr can::Id actuator_command{0x2B0};
+constexpr can::Id velocity_command{0x2B1};
 
 struct Message {
   ros::Link::Handle publisher;
@@ -86,7 +89,9 @@ class Subject {
       hardware.open([&own](const can::Frame& frame) { own.send(frame); });
       own.open([this, &hardware](const can::Frame& frame) {
         stamp(frame, Steady::now());
-        hardware.send(frame);
+        if (frame.id != velocity_command && frame.id != actuator_command) {
+          hardware.send(frame);
+        }
       });
     }
   }
