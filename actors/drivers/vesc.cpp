@@ -49,7 +49,8 @@ class Vesc : public Actor {
     if (effort.brake > 0) {
       return frames_.brake.with(brake_current_a_ * std::min(effort.brake, 1.0));
     }
-    if (effort.throttle <= 0 || (gear_ != Gear::drive && gear_ != Gear::reverse)) {
+    if (effort.throttle <= 0 ||
+        gear_ != (effort.direction == Direction::forward ? Gear::drive : Gear::reverse)) {
       return coast_;
     }
     const double share =

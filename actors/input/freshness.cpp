@@ -17,15 +17,18 @@ class CommandFreshness : public Actor {
   void start() override { stop(); }
 
  protected:
-  CommandFreshness(Context& context, std::string_view frame_name, Topic<Request> topic, Duration timeout,
-                   Stop when_stale)
+  CommandFreshness(Context& context, std::string_view consumer, std::string_view frame_name,
+                   Topic<Request> topic, Duration timeout, Stop when_stale)
       : Actor(context),
         frame_(frame_on_bus(*this, frame_name)),
         request_(output(topic)),
         when_stale_(when_stale),
         watchdog_(*this, "sample",
                   settings().duration("timeout_s", timeout, {0.02, 10}, "then the vehicle brakes"),
-                  [this] { stop(); }) {
+                  [this] { stop(); }),
+        zeroing_gap_(std::min(watchdog_.limit(), settings(consumer).duration("timeout_s", timeout, {0.02, 10},
+                                                                             "then the command is zeroed")) /
+                     2) {
     frame_.on_receive([this](const can::Frame& frame) { take(frame); });
     show("samples", watchdog_.state(), Shown::in_status);
     explain(*this, watchdog_, {frame_.layout().name}, Effect::idles);
@@ -50,7 +53,7 @@ class CommandFreshness : public Actor {
       return;  // It may be the repeat of a sample of any age.
     }
     // Counting it as a sample would put off the brakes by another time-out.
-    if (gap > watchdog_.limit() / 2 && is_zeroing(frame, *previous)) {
+    if (gap > zeroing_gap_ && is_zeroing(frame, *previous)) {
       stop();
     } else if (watchdog_.feed()) {
       request_(
@@ -65,6 +68,7 @@ class CommandFreshness : public Actor {
   Output<Request> request_;
   Stop when_stale_;
   Watchdog watchdog_;
+  Duration zeroing_gap_;
   std::optional<can::Frame> previous_;
   Time previous_at_;
 };
@@ -72,7 +76,8 @@ class CommandFreshness : public Actor {
 class ActuatorFreshness : public CommandFreshness {
  public:
   explicit ActuatorFreshness(Context& context)
-      : CommandFreshness(context, "ros_actuator_command", topics::teleop_request, 500ms, Stop()) {}
+      : CommandFreshness(context, "joy_consumer", "ros_actuator_command", topics::teleop_request, 500ms,
+                         Stop()) {}
 
  private:
   Demand demand_in(const can::Frame& frame) const override {
@@ -81,7 +86,8 @@ class ActuatorFreshness : public CommandFreshness {
   }
 
   bool is_zeroing(const can::Frame& frame, const can::Frame& previous) const override {
-    return throttle_.read_raw(frame) == 0 && steering_.read_raw(frame) == steering_.read_raw(previous);
+    return throttle_.read_raw(frame) == 0 && steering_.read_raw(frame) == steering_.read_raw(previous) &&
+           direction_.read_raw(frame) == direction_.read_raw(previous);
   }
 
   InputCurve curve_ = InputCurve::read(settings());
@@ -93,7 +99,7 @@ class ActuatorFreshness : public CommandFreshness {
 class VelocityFreshness : public CommandFreshness {
  public:
   VelocityFreshness(Context& context, const Chassis& chassis)
-      : CommandFreshness(context, "ros_velocity_command", topics::planner_request, 300ms,
+      : CommandFreshness(context, "velocity_consumer", "ros_velocity_command", topics::planner_request, 300ms,
                          Stop{.tire_angle_rad = 0}),
         chassis_(chassis) {
     explain(*this, [this] {

@@ -76,7 +76,7 @@ class JoyConsumer : public Actor {
   const can::Signal& direction_ = frame_.signal("direction");
   SequencedSlot slot_{*this, frame_};
   Watchdog watchdog_{*this, "sample",
-                     settings().duration("timeout_s", 500ms, {0.02, 10}, "then the throttle is zeroed"),
+                     settings().duration("timeout_s", 500ms, {0.02, 10}, "then the command is zeroed"),
                      [this] { let_go(); }};
   std::string owner_;
   std::set<std::string> ignored_;

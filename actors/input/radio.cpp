@@ -17,11 +17,12 @@ constexpr double braking_stick = -0.05;
 
 bool is_at(double pulse_us, double position_us) { return std::abs(pulse_us - position_us) <= 100; }
 
-/// A pulse that no stick can make leaves the stick where it was.
-void move_stick(double& stick, double pulse_us) {
-  if (pulse_us >= 800 && pulse_us <= 2200) {
-    stick = (std::clamp(pulse_us, 1000.0, 2000.0) - 1500) / 500;
+/// None for a pulse that no stick can make.
+std::optional<double> stick_of(double pulse_us) {
+  if (pulse_us < 800 || pulse_us > 2200) {
+    return std::nullopt;
   }
+  return (std::clamp(pulse_us, 1000.0, 2000.0) - 1500) / 500;
 }
 
 class RadioControl : public Actor {
@@ -41,8 +42,13 @@ class RadioControl : public Actor {
   void start() override { radio_(last_); }
 
  private:
-  std::size_t channel(std::string_view key, int number) const {
-    return static_cast<std::size_t>(settings().integer(key, number, {1, 8}, "counted from 1") - 1);
+  std::size_t channel(std::string_view key, int number) {
+    const auto index =
+        static_cast<std::size_t>(settings().integer(key, number, {1, 8}, "counted from 1") - 1);
+    if (const std::string_view other = std::exchange(uses_[index], key); !other.empty()) {
+      settings().refuse(key, fmt::format("channel {} is the {} too", index + 1, other));
+    }
+    return index;
   }
 
   static bool fresh(const std::optional<Watchdog>& watchdog) { return watchdog && watchdog->fresh(); }
@@ -54,9 +60,20 @@ class RadioControl : public Actor {
     for (std::size_t index = 4 * half; index < 4 * half + 4; ++index) {
       pulses_us_[index] = signals_[index]->read(frame);
     }
-    move_stick(steering_, pulses_us_[steering_channel_]);
-    move_stick(throttle_, pulses_us_[throttle_channel_]);
+    steering_ = stick_of(pulses_us_[steering_channel_]).value_or(steering_);
+    move_throttle(stick_of(pulses_us_[throttle_channel_]));
     publish();
+  }
+
+  void move_throttle(std::optional<double> stick) {
+    if (stick) {
+      throttle_ = *stick;
+      throttle_at_ = arrival();
+    } else if (curve_.shape(throttle_) > 0 && arrival() - throttle_at_ > throttle_hold_) {
+      throttle_ = -1;
+      report(Severity::error, "throttle_lost",
+             fmt::format("no valid throttle pulse for {:g} s, so it brakes", to_seconds(throttle_hold_)));
+    }
   }
 
   void publish() {
@@ -83,6 +100,9 @@ class RadioControl : public Actor {
 
   Duration timeout_ =
       settings().duration("timeout_s", 100ms, {0.02, 10}, "older frames make the vehicle not ready");
+  Duration throttle_hold_ =
+      settings().duration("throttle_hold_s", 2s, {0, 60}, "an open throttle with no valid pulse then brakes");
+  std::array<std::string_view, 8> uses_;
   InputCurve curve_ = InputCurve::read(settings());
   std::size_t steering_channel_ = channel("steering_channel", 1);
   std::size_t throttle_channel_ = channel("throttle_channel", 2);
@@ -97,6 +117,7 @@ class RadioControl : public Actor {
   std::array<double, 8> pulses_us_{};
   double steering_ = 0;
   double throttle_ = 0;
+  Time throttle_at_;
   Radio last_;
 };
 

@@ -12,7 +12,10 @@ constexpr double unbounded = std::numeric_limits<double>::infinity();
 class Limiter {
  public:
   Limiter(const Limits& limits, Duration elapsed, std::optional<double> measured_mps)
-      : limits_(limits), dt_(to_seconds(elapsed)), measured_mps_(std::abs(measured_mps.value_or(0))) {}
+      : limits_(limits),
+        dt_(to_seconds(elapsed)),
+        measured_mps_(std::abs(measured_mps.value_or(0))),
+        too_fast_(limits.speed_mps && (!measured_mps || measured_mps_ >= *limits.speed_mps)) {}
 
   void limit(Motion& motion, const Motion& before) {
     limit_speed(motion.speed_mps, before.speed_mps);
@@ -21,7 +24,7 @@ class Limiter {
   }
 
   void limit(Effort& effort) {
-    if (limits_.speed_mps && measured_mps_ >= *limits_.speed_mps) {
+    if (limits_.speed_mps && too_fast_) {
       keep_within(effort.throttle, 0, 0, "speed_mps", *limits_.speed_mps);
     }
   }
@@ -43,7 +46,7 @@ class Limiter {
 
   void limit_accel(Motion& motion, double before) {
     // A vehicle on pedals follows the acceleration alone, so that must keep the speed limit too.
-    if (limits_.speed_mps && measured_mps_ >= *limits_.speed_mps) {
+    if (limits_.speed_mps && too_fast_) {
       keep_within(motion.accel_mps2, -unbounded, 0, "speed_mps", *limits_.speed_mps);
     }
     if (const auto accel = limits_.accel_mps2) {
@@ -88,6 +91,7 @@ class Limiter {
   const Limits& limits_;
   double dt_;
   double measured_mps_;
+  bool too_fast_;  ///< Or it may be: the speed is unknown.
   std::optional<Clamp> clamp_;
 };
 

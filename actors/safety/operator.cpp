@@ -20,6 +20,9 @@ void listen_to_operator(Actor& supervisor, const OperatorHandlers& handlers, con
   subscribe<std_msgs::Bool>(supervisor, fault, on_level, {Keep::all, on_unreadable});
 
   const RosTopic reenable = topic("reenable_topic", "/control/safety_island/reenable", "true ends a stop");
+  if (reenable.name == fault.name) {
+    supervisor.settings().refuse("reenable_topic", "must differ from fault_topic");
+  }
   const auto on_reenable = [handlers, by = reenable.name](const std_msgs::Bool& pressed) {
     if (pressed.data) {
       handlers.press({by});

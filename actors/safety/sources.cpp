@@ -89,12 +89,22 @@ void Sources::watch_topic(std::size_t index, const Settings& table) {
   states_[index].input = topic.name;
   const std::string type_name = table.text("type", "", "the topic's type; by default any");
   const auto field = table.optional_text("advancing", "a field that must rise for a sample to count");
-  if (!field) {
-    subscribe_raw(actor_, topic, type_name, [this, index](Cdr) { feed(index, actor_.arrival()); },
-                  {Keep::recent});
-    return;
+  if (!type_name.empty() &&
+      (type_name.find("/msg/") == std::string::npos || std::ranges::count(type_name, '/') != 2)) {
+    table.refuse("type", "expected PACKAGE/msg/NAME" + did_you_mean(type_name, ros::type_names()));
   }
   const ros::Type* type = ros::find_type(type_name);
+  if (!field) {
+    const auto count = [this, index, type](Cdr cdr) {
+      if (type != nullptr) {
+        type->to_json(cdr);  // An unreadable body is refused.
+      }
+      feed(index, actor_.arrival());
+    };
+    // An unknown type may be a misspelt one, which must not leave the source unwatched.
+    subscribe_raw(actor_, topic, type != nullptr ? type_name : "", count, {Keep::recent});
+    return;
+  }
   if (type == nullptr) {
     table.refuse("advancing", "needs a type that Reins knows" + did_you_mean(type_name, ros::type_names()));
   }

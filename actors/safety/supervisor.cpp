@@ -35,7 +35,7 @@ struct SupervisorMemory {
   std::set<std::string> raised_lines;
   std::optional<double> held_angle_rad;
   bool leaving = false;
-  bool latched_before_leaving = false;
+  bool stays_latched = false;  ///< While leaving: whether the next run must start latched.
 };
 
 class Supervisor : public Actor {
@@ -111,8 +111,10 @@ class Supervisor : public Actor {
     };
     on(topics::speed, keep_speed, Writer::optional);
     on(topics::leaving, [this](const Leaving&) {
-      if (!std::exchange(memory_.leaving, true)) {
-        memory_.latched_before_leaving = latch_.latched();
+      if (std::exchange(memory_.leaving, true)) {
+        latch_.collapse_ramp();
+      } else {
+        memory_.stays_latched = latch_.latched();
       }
       trip({Cause::leaving, "exit", "the process was asked to end"});
     });
@@ -159,6 +161,8 @@ class Supervisor : public Actor {
   }
 
   void latch(const Fault& fault) {
+    memory_.stays_latched |=
+        memory_.leaving && (fault.cause == Cause::operator_stop || fault.cause == Cause::fault_input);
     const bool same_reason = latch_.latched() && latch_.fault()->reason == fault.reason;
     const double approved =
         options_.watch_only ? std::max(measured().mps.value_or(0), 0.0) : approved_speed_mps();
@@ -203,10 +207,10 @@ class Supervisor : public Actor {
   void list_blockers() {
     blockers_.clear();
     sources_.list_missing(blockers_);
+    if (!gate_.open() && !(latch_.latched() && measured().standstill)) {
+      blockers_.push_back(gate_.why_closed());
+    }
     if (!latch_.latched()) {
-      if (!gate_.open()) {
-        blockers_.push_back(gate_.why_closed());
-      }
       return;
     }
     for (const std::string& line : memory_.raised_lines) {
@@ -278,7 +282,7 @@ class Supervisor : public Actor {
     }
     if (memory_.leaving) {
       const bool at_rest = latch_.speed_mps(now()) == 0 && (measured().standstill || !measured().mps);
-      stop_status_({memory_.latched_before_leaving, at_rest || approval_.request.source == Source::person});
+      stop_status_({memory_.stays_latched, at_rest || approval_.request.source == Source::person});
     }
     announcer_.announce(approval_.decision, latch_, blockers_);
   }

@@ -8,10 +8,11 @@ namespace reins {
 struct SupervisorSettings {
   SupervisorSettings(const Settings& table, const Settings& geometry, double default_decel)
       : decel_mps2(table.number("stop_decel_mps2", default_decel, {0.1, 20}, "the slope of a latched stop")),
-        window(table.duration("reenable_window_s", 5s, {0, 3600},
+        window(table.duration("reenable_window_s", 5s, {0.1, 3600},
                               "how long a re-enable waits for what blocks it")),
         period(table.duration("period_s", 20ms, {0.002, 1}, "between approvals")),
-        lease(table.duration("lease_s", 80ms, {2 * to_seconds(period), 5}, "how long an approval holds")),
+        lease(
+            table.duration("lease_s", 4 * period, {2 * to_seconds(period), 5}, "how long an approval holds")),
         speed_timeout(
             table.duration("speed_timeout_s", 400ms, {0.01, 60}, "an older measured speed is unknown")),
         reenable_at_standstill(

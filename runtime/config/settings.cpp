@@ -133,6 +133,10 @@ Json Settings::json(Key key, Help help) const {
 
 Settings Settings::table(Key key) const {
   ConfigNode* child = has(key) ? node_->find(key) : nullptr;
+  if (child != nullptr && child->scalar == false) {
+    take(key);
+    child = nullptr;
+  }
   if (child != nullptr && child->kind != ConfigNode::Kind::table) {
     refuse(key, expected("a table", child->to_json()));
   }

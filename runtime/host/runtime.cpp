@@ -109,6 +109,7 @@ void Runtime::open() {
 void Runtime::ask_to_leave() { leaving_.publish({std::make_shared<const Leaving>(), clock_.now()}); }
 
 void Runtime::fall_back() {
+  ask_to_leave();  // Asked twice, the supervisor cuts its ramp short, which ROS outputs follow.
   for (const auto& bus : can_buses_) {
     bus->fall_back();
   }

@@ -27,6 +27,10 @@ TEST(Limits, SpeedAlsoCutsAccelerationAndThrottleOnceReached) {
   EXPECT_EQ(apply_limits(limits, Effort{0.5}, {}, 0s, 2).demand, Demand(Effort{}));
 }
 
+TEST(Limits, AnUnknownSpeedMayBeTooFast) {
+  EXPECT_EQ(apply_limits({.speed_mps = 2}, Effort{0.5}, {}, 0s, std::nullopt).demand, Demand(Effort{}));
+}
+
 TEST(Limits, AccelerationBoundsOnlySpeedingUpAndDecelerationOnlySlowing) {
   EXPECT_EQ(limited({.accel_mps2 = 1}, {5, 3}, {1}), (Motion{1.5, 1}));
   EXPECT_EQ(limited({.accel_mps2 = 1}, {-5, -3}, {1}), (Motion{-0.5, -3}));

@@ -140,6 +140,27 @@ TEST_F(RealTime, ABlockedLogDelaysNeitherACommandNorTheExit) {
   close(full);
 }
 
+TEST_F(RealTime, AnExitThatCutsTheRampShortEndsOnSpeedZeroAndRemembersAStopGivenMeanwhile) {
+  Drive feed("safety_island_heartbeat", 200);
+  feed.ros("/localization/kinematic_state", "nav_msgs/msg/Odometry", "{twist.twist.linear.x = 50}", {0, 200});
+  const std::string config = scratch.write("island.toml", R"(
+extends = "safety_island_heartbeat"
+ros.loopback_only = true
+can.can.log_file = "misc.log"
+runtime = { hang_limit_s = 5, exit_timeout_s = 5 }
+supervisor = { lease_s = 5, speed_timeout_s = 60, sources = { heartbeat = false, steering = false, odometry.limit_s = 60 } }
+)");
+  Process island({reins_program, "run", config, "--play", scratch.write("feed.toml", feed.toml())});
+  ASSERT_TRUE(eventually([&] { return log().find("101#50C30000") != std::string::npos; })) << island.err();
+  const Process echo({reins_program, "ros", "echo", "/control/trajectory_follower/control_cmd"});
+  island.signal(SIGTERM);
+  ASSERT_TRUE(island.says("stop 1: exit"));
+  EXPECT_EQ(run_reins({"ctl", "stop"}).status, 0);
+  EXPECT_EQ(island.wait(), 0);
+  EXPECT_TRUE(echo.says(R"("velocity":0)")) << echo.out() << echo.err();
+  EXPECT_TRUE(Process({reins_program, "run", config}).says("the previous run ended latched"));
+}
+
 TEST_F(RealTime, ARealVehicleStartsLatchedAfterALatchedOrUncleanExitOnly) {
   const std::string config = scratch.write("real.toml", patient_mini + "runtime.real_vehicle = true\n");
   const auto starts_latched = [&](const std::string& verb, int signal) {

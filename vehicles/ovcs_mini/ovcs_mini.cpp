@@ -59,12 +59,12 @@ void wire(Vehicle& vehicle) {
   if (parts.flag("bridge", true, "from ROS to the command frames, and odometry")) {
     add_bridge(vehicle, chassis);
   } else {
-    root.table("joy_consumer").ignore();
+    root.table("joy_consumer").table("profiles").ignore();
   }
   if (parts.flag("vms", true, "from the command frames and the radio to the actuators")) {
     add_vms(vehicle, chassis);
   } else {
-    root.table("supervisor").ignore();
+    root.table("supervisor").table("sources").table("heartbeat").ignore();
   }
   if (parts.flag("simulation", false, "simulated hardware, in place of the truck's")) {
     add_simulation(vehicle, chassis);

@@ -1,4 +1,5 @@
 #include "mini.hpp"
+#include "support/files.hpp"
 
 namespace reins::test {
 namespace {
@@ -51,6 +52,34 @@ TEST(Joystick, TheFirstProfileOwnsTheVehicleUntilItIsStale) {
   EXPECT_THAT(wire.said("joy_consumer", "ignored_profile"), SizeIs(1));
 }
 
+TEST(Joystick, AChangeOfDirectionAfterAPauseIsASample) {
+  Mini mini(7);
+  mini.teleop()
+      .joy("/joy/xbox", "0, 0, 1, 0, 0, -1", "", {5.5, 6})
+      .joy("/joy/xbox", "0, 0, -1, 0, 0, 1", "", {6.35});
+  EXPECT_EQ(motor(mini.joy("/joy/xbox", "0, 0, -1, 0, 0.5, 1", "", {6.4, 7}).run(), 7), "00000101#FFFFE832");
+}
+
+TEST(Joystick, AShorterTimeOutInTheConsumerAloneBrakesSooner) {
+  const Wire wire =
+      Mini(8).teleop().joy("/joy", "0, 0.5", "", {6, 7}).set("joy_consumer.timeout_s", "0.2").run();
+  EXPECT_THAT(motor_commands(wire, 7.202, 8), ElementsAre(braking));
+}
+
+TEST(MiniSettings, ThoseThatCannotWorkAreRefused) {
+  EXPECT_THAT([] { Mini(0).set("radio.level_channel", "2").run(); },
+              refuses_with("is the throttle_channel too"));
+  EXPECT_THAT([] { Mini(0, "ovcs_mini_bridge").set("supervisor.limits.speed_mps", "1").run(); },
+              refuses_with("supervisor.limits"));
+  EXPECT_THAT([] { Mini(0).set("supervisor.reenable_topic", "'/control/safety_island/fault'").run(); },
+              refuses_with("must differ"));
+  EXPECT_NO_THROW(Mini(0)
+                      .set("supervisor.period_s", "0.15")
+                      .set("supervisor.limits", "false")
+                      .set("rpmsg", "false")
+                      .run());
+}
+
 TEST(Joystick, ANanAxisIsRefused) {
   const Wire wire = Mini(7).teleop().joy("/joy", "nan, 1", "", {6, 7}).run();
   EXPECT_THAT(motor_commands(wire, 6, 7), ElementsAre(braking));
@@ -68,6 +97,12 @@ TEST(Radio, SticksDriveBrakeAndSteerAndAnImpossiblePulseIsDiscarded) {
   EXPECT_EQ(ovcs(wire, "705", 2.9), "705#013333640000");
 }
 
+TEST(Radio, AnOpenThrottleWhoseChannelIsLostBrakes) {
+  const Wire wire = Mini(5).switches(1500, 0, 5).sticks(1500, 1750, 1, 2).sticks(1500, 0, 2.01, 5).run();
+  EXPECT_EQ(motor(wire, 4), half_stick);
+  EXPECT_THAT(motor_commands(wire, 4.02, 5), ElementsAre("00000201#00002710"));
+}
+
 TEST(Radio, ReverseGoesInOnlyWhenStopped) {
   const Wire wire = Mini(9)
                         .switches(1500, 0, 1.99)
@@ -75,8 +110,9 @@ TEST(Radio, ReverseGoesInOnlyWhenStopped) {
                         .sticks(1500, 1750, 1, 3)
                         .sticks(1500, 1750, 7, 9)
                         .run();
-  EXPECT_EQ(motor(wire, 2.9), half_stick);
-  EXPECT_EQ(ovcs(wire, "600", 3.1), "600#00");
+  EXPECT_EQ(motor(wire, 1.9), half_stick);
+  EXPECT_EQ(motor(wire, 2.9), coasting) << "never against the direction asked for";
+  EXPECT_EQ(ovcs(wire, "600", 2.9), "600#00");
   EXPECT_EQ(ovcs(wire, "600", 6.9), "600#02");
   EXPECT_EQ(motor(wire, 8), "00000101#FFFFE832");
   EXPECT_LT(speed_mps(wire, 9), -0.5);

@@ -139,10 +139,39 @@ TEST(Sources, CanBeFramesAndActors) {
   EXPECT_THAT(latches(actors.run()), ElementsAre(StartsWith("1.200 stop 1: reports")));
 }
 
+TEST(Sources, AMisspeltTypeIsWatchedAllTheSameAndAnUnreadableBodyIsNoSample) {
+  Island misspelt(2);
+  misspelt.set("supervisor.sources.heartbeat.type", "'tier4_debug_msgs/msg/Float64Stampd'")
+      .ends("heartbeat", 1);
+  EXPECT_THAT(latches(misspelt.run()), SizeIs(1));
+  Island garbled(2);
+  garbled.ends("odometry", 1)
+      .drive.step("send",
+                  "topic = '/localization/kinematic_state'\ntype = 'nav_msgs/msg/Odometry'\ncdr = '00010000'",
+                  {1, 2});
+  EXPECT_THAT(latches(garbled.run()), ElementsAre(StartsWith("1.400 stop 1: odometry")));
+}
+
+TEST(Sources, CanBeTurnedOff) {
+  EXPECT_EQ(
+      output(Island(1).set("supervisor.sources.odometry", "false").ends("odometry", Island::never_sent).run(),
+             1),
+      normal);
+}
+
+TEST(Gates, AClosedGateBlocksAReenableWhileMoving) {
+  Island island(2);
+  const Wire wire =
+      island.set("supervisor.gates.operation_modes", "['autonomous']").mode(1, 1).press(1.5).run();
+  EXPECT_THAT(output(wire, 2), StartsWith("STOP 1"));
+}
+
 TEST(Sources, MistakesAreRefusedAtStartUp) {
   for (const auto& [source, why] : std::vector<std::pair<std::string, std::string>>{
            {"{topic = '/a'}", "needs a limit"},
            {"{limit_s = 1}", "topic"},
+           {"{topic = '/a', type = 'nav_msgs/Odometry', limit_s = 1}",
+            "did you mean 'nav_msgs/msg/Odometry'"},
            {"{actor = 'diagnostic', limit_s = 1}", "did you mean 'diagnostics'"},
            {"{bus = 'can', frame = 'comit', limit_s = 1}", "did you mean 'commit'"},
            {"{topic = '/a', limit_s = 1, advancing = 'data'}", "needs a type"},
