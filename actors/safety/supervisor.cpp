@@ -72,7 +72,8 @@ class Supervisor : public Actor {
       return;
     }
     report(Severity::info, "started",
-           fmt::format("{}{}; stop {:.2f} m/s^2)", options_.banner, sources_.summary(), config_.decel_mps2));
+           fmt::format("{}{}; stop {:.2f} m/s^2)", options_.banner,
+                       sources_.summary().empty() ? "no sources" : sources_.summary(), config_.decel_mps2));
     // Not at once: a fault that waits already, such as an unclean exit, comes before the first approval.
     reissue_.set(now());
   }

@@ -107,11 +107,10 @@ class Actor {
 
   /// Lets the console see a member. The host copies it after each handler, so keep it small.
   template <class T>
-  void show(std::string name, const T& member, Shown shown = Shown::in_inspect) {
+  void show(const std::string& name, const T& member, Shown shown = Shown::in_inspect) {
     const auto copy = std::make_shared<T>(member);
     add_shown(
-        std::move(name), shown, [copy, &member] { *copy = member; },
-        [copy](Json& json) { to_json(json, *copy); });
+        name, shown, [copy, &member] { *copy = member; }, [copy](Json& json) { to_json(json, *copy); });
   }
 
   /// State that outlives a restart.
