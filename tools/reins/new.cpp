@@ -87,9 +87,6 @@ NewFiles from_database(const std::string& name, const std::filesystem::path& dbc
     throw BadInput(fmt::format("--dbc takes a DBC file, and {} is YAML", dbc.string()));
   }
   const can::Database database = can::load_database(dbc, "");
-  if (database.frames.empty()) {
-    throw BadInput(fmt::format("{} has no frames", dbc.string()));
-  }
   NewFiles files = from_skeleton("generic", name);
   files[name + ".dbc"] = read_file(dbc, max_copied_bytes);
   files[name + ".toml"] += bindings_to_fill_in(database);

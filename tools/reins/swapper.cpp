@@ -85,7 +85,7 @@ Answer Swapper::obey(const Actor::Words& words, const std::stop_token& stop) {
     source.plugin = words.front();
   }
   try {
-    const std::string done = swap(source, stop);
+    const std::string done = replace(source, stop);
     source_ = source;
     return {true, done};
   } catch (const std::exception& error) {
@@ -102,7 +102,7 @@ void Swapper::follow_files(const std::stop_token& stop) {
     return;
   }
   try {
-    swap(source_.value_or(SwapSource()), stop);
+    replace(source_.value_or(SwapSource()), stop);
   } catch (const SwapMustWait& reason) {
     if (std::exchange(waiting_for_, reason.what()) != reason.what()) {
       tell(Severity::info, "swap_waits",
@@ -123,7 +123,7 @@ void Swapper::refuse_unless_allowed() const {
   running_->check_swappable();
 }
 
-std::string Swapper::swap(const SwapSource& source, const std::stop_token& stop) {
+std::string Swapper::replace(const SwapSource& source, const std::stop_token& stop) {
   refuse_unless_allowed();
   running_->check_standstill();
 

@@ -31,7 +31,7 @@ class Swapper {
   Answer obey(const Actor::Words& words, const std::stop_token& stop);
   void follow_files(const std::stop_token& stop);
   void refuse_unless_allowed() const;
-  std::string swap(const SwapSource& source, const std::stop_token& stop);
+  std::string replace(const SwapSource& source, const std::stop_token& stop);
   void tell(Severity severity, std::string name, std::string text);
 
   std::optional<SwapSource> source_;
