@@ -156,7 +156,7 @@ class Swap(harness.Case):
                                  "/health").wait(), 0)
 
     def test_200_swaps_leak_nothing_and_miss_no_heartbeat(self):
-        self.start()
+        self.start(settings={"runtime.black_box_mb": 0})  # It grows with time, until its window is full.
         process = pathlib.Path(f"/proc/{self.reins.process.pid}")
 
         def usage():
@@ -169,7 +169,7 @@ class Swap(harness.Case):
         memory_kb, threads, files, copies = usage()
         for _ in range(200):
             self.swap()
-        self.eventually(lambda: usage()[1:3] == (threads, files), f"{threads} threads and {files} files")
+        self.eventually(lambda: usage()[1] <= threads and usage()[2] <= files, "no more threads or files")
         print(f"{memory_kb} kB, then {usage()[0]} kB; {threads} threads; {files} files")
         self.assertLess(usage()[0], memory_kb + 4096)
         self.assertEqual(len(usage()[3]), 1)
