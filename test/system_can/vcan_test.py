@@ -30,7 +30,7 @@ class Mini(vcan.Case):
 
 class Whole(Mini):
     def test_listens_then_drives_the_bench_and_brakes_on_a_fatal_signal(self):
-        Reins(self, "ovcs_mini_bench", {"runtime.allow_swap": "false"})  # Or it would set no filters.
+        Reins(self, "ovcs_mini_bench", {"runtime.allow_swap": False})  # Or it would set no filters.
         listener = Reins(self, "ovcs_mini", {}, "--listen-only")
         listener.says("would send 00000")
         self.sees(*[AT_REST] * 10)
