@@ -19,14 +19,14 @@ constexpr Duration longest_prolonged = 60s;
 constexpr std::size_t max_recent_bytes = 32 << 20;
 constexpr std::string_view box_suffix = ".black_box.mcap";
 
-std::size_t weight_of(const Record& record) {
-  return sizeof record + record.name.size() + record.type.size() + record.cdr.capacity();
-}
-
 }  // namespace
 
 BlackBox::BlackBox(fs::path folder, std::uintmax_t cap_bytes, Setup setup, Notices& notices)
-    : folder_(std::move(folder)), cap_bytes_(cap_bytes), setup_(std::move(setup)), notices_(notices) {
+    : folder_(std::move(folder)),
+      cap_bytes_(cap_bytes),
+      setup_(std::move(setup)),
+      notices_(notices),
+      recent_(before_stop, max_recent_bytes) {
   setup_.is_black_box = true;
 }
 
@@ -47,20 +47,12 @@ void BlackBox::write(Record record) {
   if (file_) {
     file_->write(record);
   }
-  remember(std::move(record));
+  recent_.add(record);
   if (is_stop) {
     closes_ = now + after_stop;
     if (!file_) {
       open(now);
     }
-  }
-}
-
-void BlackBox::remember(Record record) {
-  const Time oldest = record.time - before_stop;
-  recent_bytes_ += weight_of(recent_.emplace_back(std::move(record)));
-  for (; recent_.front().time < oldest || recent_bytes_ > max_recent_bytes; recent_.pop_front()) {
-    recent_bytes_ -= weight_of(recent_.front());
   }
 }
 
@@ -75,13 +67,11 @@ void BlackBox::open(Time stop) {
     fs::create_directories(folder_);
     file_.emplace(path_, setup_, notices_);
   } catch (const std::runtime_error& error) {
-    notices_.count_lost(recent_.size(), error.what());
+    notices_.count_lost(recent_.count(), error.what());
     return;
   }
   opened_ = stop;
-  for (const Record& record : recent_) {
-    file_->write(record);
-  }
+  recent_.for_each([this](const Record& record) { file_->write(record); });
   flush();
   notices_.add("black_box", "this stop is kept in " + path_.string());
 }

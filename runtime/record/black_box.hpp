@@ -1,9 +1,9 @@
 #pragma once
 
-#include <deque>
 #include <filesystem>
 #include <optional>
 
+#include <reins/runtime/record/history.hpp>
 #include <reins/runtime/record/recording.hpp>
 
 namespace reins::record {
@@ -22,7 +22,6 @@ class BlackBox : public Sink {
   void close() override;
 
  private:
-  void remember(Record record);
   void open(Time stop);
   /// Returns whether the folder is within its cap.
   bool make_room() const;
@@ -32,8 +31,7 @@ class BlackBox : public Sink {
   Setup setup_;
   Notices& notices_;
 
-  std::deque<Record> recent_;
-  std::size_t recent_bytes_ = 0;
+  History recent_;
   std::optional<RecordingWriter> file_;
   std::filesystem::path path_;
   Time opened_;

@@ -78,9 +78,11 @@ void Recorder::push(std::size_t bytes, std::function<Record()> encode) {
     return;
   }
   auto job = std::make_unique<Job>(Job{bytes, std::move(encode)});
-  if ((queued_bytes_ += bytes) <= max_queued_bytes && queue_.bounded_push(job.get())) {
+  const bool has_room = ++queued_jobs_ <= max_jobs;
+  if ((queued_bytes_ += bytes) <= max_queued_bytes && has_room && queue_.push(job.get())) {
     std::ignore = job.release();
   } else {
+    --queued_jobs_;
     queued_bytes_ -= bytes;
     notices_.count_overflow();
   }
@@ -95,6 +97,7 @@ void Recorder::encode_queued() {
   Job* popped = nullptr;
   for (std::size_t left = max_jobs; left > 0 && queue_.pop(popped); --left) {
     const std::unique_ptr<Job> job(popped);
+    --queued_jobs_;
     try {
       encoded_.push_back(job->encode());
     } catch (const std::exception& error) {

@@ -54,7 +54,8 @@ class Recorder : public Observer {
   Notices notices_;
   std::unique_ptr<Sink> sink_;
   std::atomic<bool> finished_ = false;
-  boost::lockfree::queue<Job*> queue_{max_jobs};
+  boost::lockfree::queue<Job*> queue_{0};  ///< It grows as needed: room for max_jobs takes 12 MiB.
+  std::atomic<std::size_t> queued_jobs_ = 0;
   std::atomic<std::size_t> queued_bytes_ = 0;
   std::mutex encoding_;  ///< Never held while writing, so that let_go() does not wait for the disk.
   std::vector<Record> encoded_;
