@@ -25,6 +25,8 @@ std::size_t most_bytes(const Shape& shape, void* value) {
   std::size_t bytes = 2 * sizeof(double);
   if (shape.kind == Shape::Kind::string) {
     bytes += static_cast<std::string*>(value)->size();
+  } else if (shape.element != nullptr && shape.element->kind == Shape::Kind::primitive) {
+    bytes += shape.size(value) * sizeof(double);
   } else if (shape.element != nullptr) {
     for (std::size_t index = 0, size = shape.size(value); index < size; ++index) {
       bytes += most_bytes(*shape.element, shape.at(value, index));

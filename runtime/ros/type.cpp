@@ -5,6 +5,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#define OPENSSL_API_COMPAT 10101
 #include <openssl/sha.h>
 
 #include <reins/runtime/ros/msg/service_msgs.hpp>
@@ -74,7 +75,11 @@ std::string hash_message(const Shape& message) {
   const std::string text = fmt::format(R"({{"type_description": {}, "referenced_type_descriptions": [{}]}})",
                                        hashed_message(message), fmt::join(referenced, ", "));
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+  // Not SHA256(), which starts OpenSSL's providers, and they stay in memory.
+  SHA256_CTX hash{};
+  SHA256_Init(&hash);
+  SHA256_Update(&hash, text.data(), text.size());
+  SHA256_Final(digest.data(), &hash);
   return fmt::format("RIHS01_{:02x}", fmt::join(digest, ""));
 }
 

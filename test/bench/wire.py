@@ -117,7 +117,7 @@ def flood(seconds: float) -> Iterator[Row]:
 def footprint(seconds: float) -> Iterator[Row]:
     with Rig() as rig:
         rig.add_mini("mini", {})
-        rig.run(seconds, period_s=0.05)
+        rig.run(max(seconds, 25), period_s=0.05)  # With the warm-up, the black box has its 30 s.
         if percentile(rig.microseconds("mini"), 99) > 1e6:
             raise Broken("the Mini did not drive throughout")
         yield Row("cpu_percent", rig.cpu_percent("mini"), "commanded at 20 Hz", at_most=3)
