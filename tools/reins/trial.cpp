@@ -58,8 +58,9 @@ void try_in_child(const SwapSource& source, const PluginCopy& plugin, const std:
     if (stop.stop_requested() || std::chrono::steady_clock::now() > deadline) {
       kill(child, SIGKILL);
       waitpid(child, &status, 0);
-      throw SwapRefused(
-          fmt::format("{} was not loaded and wired within {} s", name, to_seconds(trial_limit)));
+      throw SwapRefused(stop.stop_requested() ? "the process is exiting"
+                                              : fmt::format("{} was not loaded and wired within {} s", name,
+                                                            to_seconds(trial_limit)));
     }
     std::this_thread::sleep_for(2ms);
   }
