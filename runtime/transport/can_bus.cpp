@@ -167,8 +167,8 @@ Time CanBus::service() {
 Time CanBus::tend(SlotState& slot, Time now) {
   if (slot.content.expire(now)) {
     slot.changed = true;
-    const std::string detail =
-        fmt::format("{} did not renew its command on bus {}, so the fallback is sent", slot.owner.name(), name_);
+    const std::string detail = fmt::format("{} did not renew its command on bus {}, so the fallback is sent",
+                                           slot.owner.name(), name_);
     runtime_.raise({Cause::lease_expired, "a lease expired", detail});
     runtime_.journal().record({now, "can", Severity::error, "lease_expired", detail});
   }
