@@ -77,7 +77,7 @@ def timing(seconds: float) -> Iterator[Row]:
     with Rig() as rig:
         rig.add_mini("mini", {"velocity_freshness.timeout_s": limit_s, "velocity_consumer.timeout_s": 1},
                      steps=then_stop(DRIVING[0], "00000001#00000000"))
-        rig.add_pacmod(watching(limit_s) | {"supervisor.reenable_window_s": limit_s / 2},
+        rig.add_pacmod(watching(limit_s),
                        steps=then_stop(BRAKING[0], "104#0102BC", SAMPLE, reenable))
         rig.add_timer()
         rig.run(2 * seconds, period_s=2 * limit_s)
