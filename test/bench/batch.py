@@ -54,7 +54,7 @@ def drive(space: Workspace, duration_s: float, rate_hz: float = 20, *more: Table
 
 def sim(_seconds: float) -> Iterator[Row]:
     with Workspace() as space:
-        yield Row("sim_speedup", 300 / cost(drive(space, 300)).seconds, "300 s of driving", at_least=300)
+        yield Row("sim_speedup", 300 / cost(drive(space, 300)).seconds, "a run of 300 s", at_least=300)
 
 
 def work(_seconds: float) -> Iterator[Row]:
@@ -117,7 +117,7 @@ def scaling(_seconds: float) -> Iterator[Row]:
             "actors": (actors, 30, "actors"),
             "frames": (frames, 1000, "frames a second"),
             "dbc": (dbc, 2000, "frames of 8 signals"),
-            "length": (lambda duration_s: drive(space, duration_s), 60, "s")}
+            "length": (lambda driving_s: drive(space, DRIVES_FROM_S + driving_s), 60, "s of driving")}
         for name, (command, size, unit) in cases.items():
             small, large = cost(command(size)), cost(command(10 * size))
             yield Row(f"x10_{name}_time", large.seconds / small.seconds,
