@@ -83,7 +83,7 @@ class Workspace(contextlib.ExitStack):
         try:
             yield
         except Broken as error:
-            logs = [f"--- {log.stem}\n{log.read_text()[-1500:]}" for log in sorted(self.folder.glob("*.err"))]
+            logs = [f"--- {log.stem}\n{log.read_text()[:2500]}" for log in sorted(self.folder.glob("*.err"))]
             raise Broken("\n".join([str(error), *logs])) from None
 
     def write(self, suffix: str, text: str) -> pathlib.Path:

@@ -16,6 +16,7 @@ TEN_MS_FRAME = "702"
 # So that a stall of the machine shows as a slow sample, and does not end the run with a latched stop.
 PATIENT = {"supervisor.lease_s": 2, "runtime.hang_limit_s": 2}
 PATIENT_MINI = PATIENT | {"radio.timeout_s": 2, "can.ovcs.silence_s": 2, "can.misc.silence_s": 2}
+PATIENT_PACMOD = PATIENT | {"can.can.silence_s": 2, "simulated_vehicle.command_timeout_s": 2}
 
 
 def drive_step(speed_mps: float) -> Table:
@@ -100,7 +101,8 @@ class Rig(Workspace):
         ros, port = self.add_subject("pacmod", ["can"], steps)
         self.to_engage.append(self.folder / "pacmod.socket")
         self.commands["pacmod"] = run_command(
-            "pacmod3_sim", PATIENT | joined(ros, port, "can") | settings, "--socket", self.to_engage[-1])
+            "pacmod3_sim", PATIENT_PACMOD | joined(ros, port, "can") | settings,
+            "--socket", self.to_engage[-1])
 
     def run(self, seconds: float, period_s: float = 0.01, more: Table | None = None) -> None:
         plan = {"subjects": self.subjects, "duration_s": seconds, "period_s": period_s} | (more or {})

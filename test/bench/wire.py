@@ -117,10 +117,12 @@ def flood(seconds: float) -> Iterator[Row]:
 def footprint(seconds: float) -> Iterator[Row]:
     with Rig() as rig:
         rig.add_mini("mini", {})
+        rig.add_timer()
         rig.run(max(seconds, 25), period_s=0.05)  # With the warm-up, the black box has its 30 s.
         if percentile(rig.microseconds("mini"), 99) > 1e6:
             raise Broken("the Mini did not drive throughout")
         yield Row("cpu_percent", rig.cpu_percent("mini"), "commanded at 20 Hz", at_most=3)
+        yield Row("timer_cpu_percent", rig.cpu_percent("timer"), "for 100 frames a second")
         yield Row("rss_mib", rig.usage["mini"][-1].rss_mib, at_most=25)
 
 
