@@ -172,12 +172,22 @@ class Supervisor : public Actor {
     if (fault.cause == Cause::lease_expired) {
       latch_.collapse_ramp();
     }
+    drop_stuck_throttle(fault.cause);
     if (begins && !memory_.held_angle_rad) {
       memory_.held_angle_rad = tire_angle_.rad;
     }
     if (!same_reason) {
       report(fault.cause == Cause::leaving ? Severity::info : Severity::error, begins ? "latched" : "fault",
              fmt::format("stop {}: {}: {}", latch_.id(), fault.reason, fault.detail));
+    }
+  }
+
+  /// A person's request has no deadline, so it would outlive the actor that should have taken it back.
+  void drop_stuck_throttle(Cause cause) {
+    const auto* effort = std::get_if<Effort>(&request_.demand);
+    if ((cause == Cause::actor_hung || cause == Cause::actor_crashed) && request_.source == Source::person &&
+        effort != nullptr && effort->throttle > 0) {
+      request_ = {Stop(), Source::nobody, now()};
     }
   }
 
