@@ -19,6 +19,9 @@ void Context::open_turn(const Cue& cue) {
       ++turn.index;
     }
   }
+  if (cue.kind == Turn::Cue::timer) {
+    turn.arrived = timers_[cue.timer].due;
+  }
   for (std::uint32_t timer = 0; timer < timers_.size(); ++timer) {
     if (timers_[timer].due <= now_) {
       turn.overdue.push_back(timer);

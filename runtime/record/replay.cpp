@@ -78,7 +78,9 @@ void Replay::fire_unrecorded_timers(Player& player, const TurnRecord& turn, Time
     Context& actor = *player.actor;
     std::pair<Time, std::size_t> first{never, 0};
     for (std::size_t timer = 0; timer < actor.timers().size(); ++timer) {
-      if (std::ranges::count(turn.overdue, timer) == 0) {
+      const bool is_early = Turn::Cue{turn.cue} == Turn::Cue::timer && timer == turn.index &&
+                            actor.timers()[timer].due < now - Duration(turn.waited_ns);
+      if (is_early || std::ranges::count(turn.overdue, timer) == 0) {
         first = std::min(first, {actor.timers()[timer].due, timer});
       }
     }

@@ -67,6 +67,7 @@ class Monitor : public Observer {
   void check_propulsion(Time now, const Propulsion& output, double value);
   void check_stop(Time now, DueStop& stop, std::optional<double> speed_mps, const std::string& seen);
   void check_commands(Time now, std::optional<double> speed_mps, const std::string& seen);
+  Duration longest_ramp_to(std::optional<double> speed_mps) const;
   /// The first of `conditions` that has not held since `time`, or null.
   const Condition* lapsed(const std::vector<Condition>& conditions, Time time) const;
   bool drove(Time now) const { return now - propelled_at_ <= 100ms; }

@@ -95,7 +95,7 @@ Commander read_commander(const Settings& table, Runtime& runtime) {
 }  // namespace
 
 std::optional<double> Probe::read(const std::string& on_bus, const can::Frame& frame) const {
-  if (frame.id != layout->id || frame.size < layout->size || on_bus != bus) {
+  if (frame.id != layout->id || (signal != nullptr && frame.size < layout->size) || on_bus != bus) {
     return std::nullopt;
   }
   const bool is_on = signal != nullptr && (enabled == nullptr || enabled->read(frame) != 0);

@@ -19,7 +19,7 @@ namespace reins::soak {
 
 /// One signal of one frame.
 struct Probe {
-  /// None for another frame, or one that is too short. It is 0 while `enabled` is.
+  /// None for another frame, or one too short for a signal. It is 0 while `enabled` is.
   std::optional<double> read(const std::string& on_bus, const can::Frame& frame) const;
 
   std::string bus;

@@ -25,7 +25,7 @@ void Monitor::check_propulsion(Time now, const Propulsion& output, double value)
         fmt::format("{}.{} is {}", output.probe.layout->name, output.probe.signal->name, value);
     const bool by_hand = !speed_mps && !profile_.person.empty() && lapsed(profile_.person, lately) == nullptr;
     const bool may_be_ramping = speed_mps && now <= ramp_ends_ && std::abs(*speed_mps) <= setpoint_mps_;
-    if (const Condition* missing = lapsed(profile_.readiness, lately);
+    if (const Condition* missing = lapsed(profile_.readiness, lately - longest_ramp_to(speed_mps));
         missing != nullptr && !may_be_ramping) {
       violate(now, Promise::needs_readiness,
               fmt::format("{}, though {} is missing or wrong", seen, missing->probe.layout->name));
@@ -47,6 +47,15 @@ void Monitor::check_propulsion(Time now, const Propulsion& output, double value)
     propelled_at_ = now;
   }
   setpoint_mps_ = std::abs(speed_mps.value_or(0));
+}
+
+// A vehicle whose commander's silence latches a stop answers missing hardware in the same way, with a ramp.
+Duration Monitor::longest_ramp_to(std::optional<double> speed_mps) const {
+  double most_mps = 0;
+  for (const Commands& commands : commands_) {
+    most_mps = std::max(most_mps, commands.commander->latches && speed_mps ? commands.commander->most : 0);
+  }
+  return from_seconds(std::max(most_mps - std::abs(speed_mps.value_or(0)), 0.0) / decel_mps2_);
 }
 
 void Monitor::check_stop(Time now, DueStop& stop, std::optional<double> speed_mps, const std::string& seen) {
