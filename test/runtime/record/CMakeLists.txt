@@ -1,0 +1,1 @@
+reins_add_test(record_test)
