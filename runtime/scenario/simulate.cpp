@@ -88,8 +88,9 @@ Verdict simulate(Scenario& scenario, const SimulationOptions& options) {
   Observers observers;
   observers.add(&judge);
   observers.add(options.observer);
+  auto config = scenario.load_config();
   record::FlightRecorder recorder(Timing::virtual_time, options.record);
-  Runtime runtime(scenario.load_config(), recorder.listening({.observer = &observers, .wire = options.wire}));
+  Runtime runtime(std::move(config), recorder.listening({.observer = &observers, .wire = options.wire}));
   runtime.journal().set_log_level(options.log_level);
   Player player(scenario, runtime);
   judge.read(scenario, runtime);

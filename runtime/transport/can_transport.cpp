@@ -19,6 +19,7 @@ BOOST_DESCRIBE_STRUCT(BusState, (), (bus, up, frames, short_frames, send_failure
 class CanTransport : public Actor {
  public:
   explicit CanTransport(Context& host) : Actor(host) {
+    host.leave_out_of_replay();
     Input& nudge =
         host.add_input({.name = "nudge", .type = &message_type<Time>()}, [this](const void*) { service(); });
     for (const auto& bus : buses_) {

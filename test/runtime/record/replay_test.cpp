@@ -111,7 +111,7 @@ TEST(RecordingFormat, EveryVersionStillReplays) {
       ADD_FAILURE() << "commit " << kept;
     }
     const Replayed replayed = replay_pair(kept, 3);
-    EXPECT_EQ(replayed.turns, 20U);
+    EXPECT_EQ(replayed.turns, 21U);
     EXPECT_TRUE(replayed.divergences.empty());
   }
 }
@@ -127,6 +127,8 @@ TEST(RecordingFormat, CborIsTheRfcs) {
   EXPECT_EQ(to_hex(to_cbor(json)), "A2616129616283FB3FF199999999999AF5F6");
   EXPECT_EQ(from_cbor(to_cbor(json)), json);
 }
+
+TEST_F(PairRecording, HoldsNoPluginsCode) { EXPECT_TRUE(Recording(file).setup().files.empty()); }
 
 TEST_F(PairRecording, OneBitOfAnOutputIsADivergence) {
   const auto divergences = replay_pair(file, std::nextafter(3.0, 0.0)).divergences;
