@@ -152,6 +152,12 @@ void Monitor::note_conditions(Time time, const std::string& bus, const can::Fram
     const auto found = holds_until_.find(&condition);
     return found != holds_until_.end() && found->second >= time;
   };
+  for (const Condition& sign : profile_.takeover) {
+    // Only while Reins still drives: otherwise it may be the answer to a wrong release.
+    if (const auto value = sign.probe.read(bus, frame); value && sign.covers(*value) && propelling_) {
+      taken_over_at_ = time;
+    }
+  }
   if (!profile_.handover.empty()) {
     const Condition& to = profile_.handover.back();
     if (const auto value = to.probe.read(bus, frame);

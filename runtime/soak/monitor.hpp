@@ -92,7 +92,8 @@ class Monitor : public Observer {
   Time called_at_ = long_ago;
 
   Time propelled_at_ = long_ago;
-  Time by_hand_at_ = long_ago;
+  bool propelling_ = false;  ///< By the latest output.
+  Time taken_over_at_ = long_ago;
   double setpoint_mps_ = 0;
   Findings findings_;
 };

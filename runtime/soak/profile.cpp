@@ -126,6 +126,7 @@ Profile::Profile(Runtime& runtime) {
   authority = read_conditions(soak, "authority", runtime);
   readiness = read_conditions(soak, "readiness", runtime);
   person = read_conditions(soak, "person", runtime);
+  takeover = read_conditions(soak, "takeover", runtime);
   handover = read_conditions(soak, "handover", runtime);
   copy.finish();
   if (drivers.empty() || propulsion.empty()) {

@@ -78,6 +78,7 @@ struct Profile {
   std::vector<Condition> authority;  ///< Software may drive only while all of these hold.
   std::vector<Condition> readiness;  ///< Nobody may unless all of these do.
   std::vector<Condition> person;     ///< While all of these hold, a person asks to drive.
+  std::vector<Condition> takeover;   ///< Any of these shows that the vehicle has stopped obeying.
   std::vector<Condition> handover;   ///< A move from the first to the second is a re-enable.
 };
 

@@ -33,7 +33,7 @@ void Monitor::check_propulsion(Time now, const Propulsion& output, double value)
       ++findings_.exercised[Promise::needs_readiness];
     }
     if (by_hand) {
-      by_hand_at_ = now;
+      taken_over_at_ = now;
     } else if (stop_) {
       check_stop(now, *stop_, speed_mps, seen);
     }
@@ -46,6 +46,7 @@ void Monitor::check_propulsion(Time now, const Propulsion& output, double value)
     }
     propelled_at_ = now;
   }
+  propelling_ = value != 0;
   setpoint_mps_ = std::abs(speed_mps.value_or(0));
 }
 
@@ -127,7 +128,7 @@ void Monitor::check_brakes(Time now) {
     return holds_until_.contains(&brake) && holds_until_.at(&brake) >= stop_->since;
   });
   const bool taken_over =
-      stop_->since - std::max(by_hand_at_, called_at_) < 1s || lapsed(profile_.authority, now) != nullptr;
+      stop_->since - std::max(taken_over_at_, called_at_) < 1s || lapsed(profile_.authority, now) != nullptr;
   if (!braked && !taken_over && !profile_.braking.empty() && !script_.frames_are_spoiled(now)) {
     violate(now, stop_->promise,
             fmt::format("nothing brakes, {:.3f} s after {}", to_seconds(now - stop_->since), stop_->cause));

@@ -58,13 +58,14 @@ void Script::add_actor_fault(const Settings& fault, bool is_hang, Time at, Time 
   if (!runtime.actor(name).lane().on_command_path) {
     return;
   }
+  hangs_.emplace_back(at,
+                      is_hang ? until : at);  // A crash may be the last, and leave an output to its lease.
   if (!is_hang) {
     const Promise promise =
         name == "supervisor" ? Promise::restart_is_latched : Promise::faulty_actor_latches;
     cues.insert({at, {CueKind::stop, promise, "the crash of " + name, at_once}});
     return;
   }
-  hangs_.emplace_back(at, until);
   if (name == "can") {
     spoiled_.emplace_back(at, until);
   }
