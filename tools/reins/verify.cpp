@@ -21,7 +21,8 @@ void add_verify(CLI::App& app) {
     bool passed = true;
     for (const auto& [promise, failure] :
          verify_vehicle([&] { return load_config(given->config, given->assignments); })) {
-      fmt::print("{}\n", printable(failure.empty() ? "PASS " + promise : "FAIL " + promise + ": " + failure));
+      fmt::print("{}\n", printable(failure.empty() ? "PASS " + promise
+                                                   : fmt::format("FAIL {}: {}", promise, failure)));
       passed &= failure.empty();
     }
     return passed ? success : failed;
