@@ -69,7 +69,8 @@ struct Request {
   Demand demand;
   Source source = Source::nobody;
   Time sampled_at;
-  Time deadline = never;  ///< If no other request has come by then, a stop is latched.
+  /// If no other request has come by then, a stop is latched. Only a person may drive with none.
+  Time deadline = never;
   SampleId id;
   bool operator==(const Request&) const = default;
 };

@@ -186,11 +186,6 @@ void Sources::set_timer() {
   timer_.set(just_after(next));
 }
 
-bool Sources::all_required_seen() const {
-  return std::ranges::all_of(states_,
-                             [](const SourceState& source) { return source.seen() || !source.required; });
-}
-
 void Sources::list_missing(std::vector<std::string>& lines) const {
   for (const SourceState& source : states_) {
     if (source.stale) {

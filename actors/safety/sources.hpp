@@ -41,7 +41,6 @@ class Sources {
   void feed(std::size_t index, Time time, std::optional<Duration> limit = {});
 
   const std::vector<SourceState>& states() const { return states_; }
-  bool all_required_seen() const;
   /// Adds a line for each source that is stale, or required and not seen.
   void list_missing(std::vector<std::string>& lines) const;
   /// "odometry 0.40s heartbeat 0.50s", for those of `[supervisor.sources]`.

@@ -29,6 +29,13 @@ bool is_finite(const Demand& demand) {
   return finite;
 }
 
+/// Whether it would keep a vehicle moving after its commander has died.
+bool drives_for_ever(const Request& request) {
+  const auto* stop = std::get_if<Stop>(&request.demand);
+  const bool rests = stop != nullptr ? stop->speed_mps == 0 : std::holds_alternative<Release>(request.demand);
+  return request.deadline == never && request.source != Source::person && !rests;
+}
+
 /// What a restart must not forget.
 struct SupervisorMemory {
   Latch latch;
@@ -72,7 +79,10 @@ class Supervisor : public Actor {
       return;
     }
     report(Severity::info, "started",
-           fmt::format("{}{}; stop {:.2f} m/s^2)", options_.banner,
+           fmt::format("{} ({}{}; stop {:.2f} m/s^2)", options_.title,
+                       options_.request_timeout
+                           ? fmt::format("candidate {:.2f}s ", to_seconds(*options_.request_timeout))
+                           : "",
                        sources_.summary().empty() ? "no sources" : sources_.summary(), config_.decel_mps2));
     // Not at once: a fault that waits already, such as an unclean exit, comes before the first approval.
     reissue_.set(now());
@@ -87,6 +97,11 @@ class Supervisor : public Actor {
     on(topics::request, [this, source](const Request& request) {
       if (!is_finite(request.demand)) {
         trip({Cause::bad_request, options_.request_name + " not finite", "it holds NaN or infinity"});
+        return;
+      }
+      if (drives_for_ever(request)) {
+        trip({Cause::bad_request, options_.request_name + " has no deadline",
+              "only a person's may have none"});
         return;
       }
       request_ = request;
@@ -109,6 +124,10 @@ class Supervisor : public Actor {
     const auto keep_speed = [this](const Speed& speed) {
       speed_ = speed;
       speed_at_ = arrival();
+      if (speed.mps) {
+        last_known_mps_ = *speed.mps;
+        braking_blind_from_ = arrival();
+      }
     };
     on(topics::speed, keep_speed, Writer::optional);
     on(topics::leaving, [this](const Leaving&) {
@@ -116,6 +135,7 @@ class Supervisor : public Actor {
         latch_.collapse_ramp();
       } else {
         memory_.stays_latched = latch_.latched();
+        braking_blind_from_ = now();
       }
       trip({Cause::leaving, "exit", "the process was asked to end"});
     });
@@ -256,7 +276,7 @@ class Supervisor : public Actor {
       return {stop, Source::nobody, now(), never, approval_.request.id};
     }
     Request request = request_;
-    if (request.source == Source::software) {
+    if (request.source != Source::person) {
       limit(request.demand);
     }
     if (auto* stop = std::get_if<Stop>(&request.demand)) {
@@ -292,10 +312,16 @@ class Supervisor : public Actor {
       movement_(movement);
     }
     if (memory_.leaving) {
-      const bool at_rest = latch_.speed_mps(now()) == 0 && (measured().standstill || !measured().mps);
-      stop_status_({memory_.stays_latched, at_rest || approval_.request.source == Source::person});
+      stop_status_({memory_.stays_latched, at_rest() || approval_.request.source == Source::person});
     }
     announcer_.announce(approval_.decision, latch_, blockers_);
+  }
+
+  /// With its speed unknown, the vehicle must have had the time to stop from the last that was known.
+  bool at_rest() const {
+    const bool had_time =
+        to_seconds(now() - braking_blind_from_) * config_.decel_mps2 >= std::abs(last_known_mps_);
+    return latch_.speed_mps(now()) == 0 && (measured().mps ? measured().standstill : had_time);
   }
 
   Speed measured() const { return now() - speed_at_ <= config_.speed_timeout ? speed_ : Speed(); }
@@ -326,6 +352,8 @@ class Supervisor : public Actor {
   Request request_;
   Speed speed_;
   Time speed_at_;
+  double last_known_mps_ = 0;
+  Time braking_blind_from_;
   Health health_;
 
   Approval approval_;

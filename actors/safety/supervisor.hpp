@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include <reins/runtime/actor/vehicle.hpp>
@@ -14,8 +15,9 @@ struct SupervisorOptions {
   bool watch_only = false;
   /// After a swap the actuators are released, so one must wait until they are.
   bool swap_releases = false;
-  double stop_decel_mps2 = 1.5;          ///< The setting's default.
-  std::string banner = "Supervising (";  ///< The start-up line, up to the sources' limits.
+  double stop_decel_mps2 = 1.5;             ///< The setting's default.
+  std::string title = "Supervising";        ///< Begins the start-up line.
+  std::optional<Duration> request_timeout;  ///< Shown in that line. Each request carries its own deadline.
 };
 
 /// `supervisor`: the one writer of the approval, in a lane of its own. It turns each request into an

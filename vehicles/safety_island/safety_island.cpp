@@ -19,22 +19,22 @@ void wire(Vehicle& vehicle) {
       vehicle.settings().table("output").choice("legacy_policy", LegacyPolicy::REINS_LEGACY_CONTROL_CMD,
                                                 "which decisions go out on the legacy topic")};
   const bool has_candidate = island.candidate != CandidateType::none;
-  const std::string banner = fmt::format(
-      "Supervision mode: {}; candidate: {}; legacy control_cmd: {} ({}",
-      island.candidate == CandidateType::control ? "si" : "vp", name_of(island.candidate),
-      name_of(island.legacy_policy),
-      has_candidate ? fmt::format("candidate {:.2f}s ", to_seconds(island.candidate_timeout)) : "");
+  const std::string title = fmt::format("Supervision mode: {}; candidate: {}; legacy control_cmd: {}",
+                                        island.candidate == CandidateType::control ? "si" : "vp",
+                                        name_of(island.candidate), name_of(island.legacy_policy));
   if (has_candidate) {
     add_candidate(vehicle, island);
   } else if (vehicle.settings().table("supervisor").table("sources").keys().empty()) {
     candidate.refuse("type", "with no candidate and no source, nothing would be supervised");
   }
   add_feedback(vehicle);
-  add_supervisor(vehicle, {.request_name = island.candidate_name(),
-                           .request_required = true,
-                           .watch_only = !has_candidate,
-                           .stop_decel_mps2 = REINS_STOP_DECEL_MPS2,
-                           .banner = banner});
+  add_supervisor(vehicle,
+                 {.request_name = island.candidate_name(),
+                  .request_required = true,
+                  .watch_only = !has_candidate,
+                  .stop_decel_mps2 = REINS_STOP_DECEL_MPS2,
+                  .title = title,
+                  .request_timeout = has_candidate ? std::optional(island.candidate_timeout) : std::nullopt});
   add_output(vehicle, island);
   add_diagnostics(vehicle);
 }
