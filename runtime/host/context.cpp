@@ -62,6 +62,24 @@ void Context::send_pulses(Input& to, Duration period) {
   timers_.push_back(pulses_.emplace_back(TimerState{now_, period, pulse}));
 }
 
+namespace {
+
+/// Tells `crashed` of what `action` throws, and lets that go on to end the CAF actor.
+template <class Action, class Crashed>
+void guard(const Action& action, const Crashed& crashed) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    crashed(error.what());
+    throw;
+  } catch (...) {
+    crashed("it threw something that is no std::exception");
+    throw;
+  }
+}
+
+}  // namespace
+
 // The one dispatch point: every input of every actor passes here, timers included.
 template <class Handler>
 void Context::dispatch(const Cue& cue, const Handler& handler) {
@@ -72,17 +90,12 @@ void Context::dispatch(const Cue& cue, const Handler& handler) {
   if (replayable_ && runtime_.options().on_turn) {
     open_turn(cue);
   }
-  try {
+  const auto run = [&] {
     handler();
-  } catch (const std::exception& error) {
-    report_crash(error.what());
-    throw;
-  } catch (...) {
-    report_crash("it threw something that is no std::exception");
-    throw;
-  }
+    snapshot_.update();  // It runs the actor's code too.
+  };
+  guard(run, std::bind_front(&Context::report_crash, this));
   close_turn();
-  snapshot_.update();
   ++counters_.handled;
   counters_.longest_handler = std::max(counters_.longest_handler.load(), runtime_.clock().now() - now_);
   if (!lane_.frozen) {
@@ -152,9 +165,12 @@ void Context::handle_alarm(Time alarm) {
 
 void Context::set_alarm() {
   // Or an actor that now falls quiet would be shown in its previous state for ever.
-  if (!snapshot_.catch_up()) {
-    runtime_.engine().set_alarm(*this, runtime_.clock().now() + 5ms);
-  }
+  const auto catch_up = [this] {
+    if (!snapshot_.catch_up()) {
+      runtime_.engine().set_alarm(*this, runtime_.clock().now() + 5ms);
+    }
+  };
+  guard(catch_up, std::bind_front(&Context::report_crash, this));
   const auto next = std::ranges::min_element(timers_, {}, &TimerState::due);
   if (!lane_.frozen && next != timers_.end() && next->due < (alarms_.empty() ? never : *alarms_.begin())) {
     alarms_.insert(next->due);

@@ -165,18 +165,19 @@ Time CanBus::service() {
 
 // Does what the slot needs now, and returns when it next needs something.
 Time CanBus::tend(SlotState& slot, Time now) {
-  if (slot.content.expire(now)) {
-    slot.changed = true;
-    const std::string detail = fmt::format("{} did not renew its command on bus {}, so the fallback is sent",
-                                           slot.owner.name(), name_);
-    runtime_.raise({Cause::lease_expired, "a lease expired", detail});
-    runtime_.journal().record({now, "can", Severity::error, "lease_expired", detail});
-  }
+  const bool expires = slot.content.expire(now);
+  slot.changed |= expires;
   const auto due = [&] {
     return slot.options.spacing > 0s ? std::max(slot.due(), spaced_until_) : slot.due();
   };
   if (due() <= now) {
     send(slot, now);
+  }
+  if (expires) {
+    const std::string detail = fmt::format("{} did not renew its command on bus {}, so the fallback is sent",
+                                           slot.owner.name(), name_);
+    runtime_.raise({Cause::lease_expired, "a lease expired", detail});
+    runtime_.journal().record({now, "can", Severity::error, "lease_expired", detail});
   }
   return std::min(due(), slot.content.expiry());
 }

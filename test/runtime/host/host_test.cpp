@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <reins/runtime/actor/can.hpp>
+#include <reins/runtime/actor/obstacle.hpp>
 #include <reins/runtime/actor/system_topics.hpp>
 #include <reins/runtime/actor/vehicle.hpp>
 
@@ -131,6 +132,17 @@ TEST_F(Host, AnActorThatThrowsIsBuiltAnewWithItsKeptState) {
               ElementsAre("0.400 crashed: broken", "0.800 crashed: broken"));
   EXPECT_THAT(counts, ElementsAre(1, 2));
   EXPECT_THAT(faults, ElementsAre("a crashed", "a crashed"));
+}
+
+TEST_F(Host, AnExplanationThatThrowsIsACrashToo) {
+  const Script fragile = [](Actor& actor) {
+    actor.every(400ms, [] {});
+    explain(actor, [&actor] {
+      return actor.now() == Time(400ms) && !actor.restarted() ? throw 1 : std::optional<Obstacle>();
+    });
+  };
+  EXPECT_THAT(run({fragile, note_faults}).said("a", "crashed"), ElementsAre(HasSubstr("0.400 crashed")));
+  EXPECT_THAT(faults, ElementsAre("a crashed"));
 }
 
 TEST_F(Host, APluginThatCannotBeUsedIsRefusedWithTheCause) {
