@@ -244,6 +244,7 @@ void Driver::set_steering(Setpoints& setpoints, const Demand& demand) {
 void Driver::set_speed(Setpoints& setpoints, const Demand& demand) {
   if (!setpoints.speed_enabled) {
     memory_.shifter.gear = Shift::none;
+    memory_.accel_mps2 = memory_.brake = 0;
     return;
   }
   const auto* stop = std::get_if<Stop>(&demand);
@@ -271,14 +272,17 @@ void Driver::set_speed(Setpoints& setpoints, const Demand& demand) {
     setpoints.accel_mps2 = std::min(setpoints.accel_mps2, 0.0);
     setpoints.pedals.throttle = 0;
   }
+  memory_.accel_mps2 = setpoints.accel_mps2;
+  memory_.brake = setpoints.pedals.brake;
 }
 
 void Driver::set_stop(Setpoints& setpoints, const Stop& stop) const {
   const Stop firm{stop.speed_mps, std::max(stop.decel_mps2, approval_.stop_decel_mps2)};
   setpoints.speed_mps = firm.speed_mps == 0 && memory_.reversing ? -0.0 : firm.speed_mps;
-  setpoints.accel_mps2 = -firm.decel_mps2;
+  setpoints.accel_mps2 = std::min(-firm.decel_mps2, memory_.accel_mps2);
   setpoints.jerk_mps3 = 0;
   setpoints.pedals = pedals_.pedals_for(firm, measured_.speed_mps);
+  setpoints.pedals.brake = std::max(setpoints.pedals.brake, memory_.brake);
 }
 
 }  // namespace reins::autoware

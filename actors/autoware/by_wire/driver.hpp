@@ -68,6 +68,9 @@ class Driver : public Actor {
     Shifter shifter;
     std::vector<std::optional<double>> accessories;
     bool reversing = false;
+    /// What was last asked for. A stop brakes no less.
+    double accel_mps2 = 0;
+    double brake = 0;
   };
 
   void engage(const Engagement& engagement);

@@ -61,7 +61,7 @@ TEST(Pacmod, SendsTheGoldenFramesFromEitherActuationMessage) {
     EXPECT_EQ(seen.mode(5.6), Modes::not_ready) << "the actuation commands ceased";
     EXPECT_EQ(seen.bytes("100", 6) + seen.bytes("104", 6),
               "010000"
-              "0102BC");
+              "010320");
   }
 }
 
@@ -152,6 +152,16 @@ TEST(Pacmod, BrakesFirmlyWhileItsDriverHangs) {
   EXPECT_EQ(seen.bytes("407", 6), "0000000000000000");
   EXPECT_EQ(seen.mode(3.2), Modes::not_ready);
   EXPECT_THAT(seen.messages_on("/vehicle/status/velocity_status", 3.4, 6), IsEmpty());
+}
+
+TEST(Pacmod, AStopOrAFallbackNeverEasesTheBrake) {
+  for (const bool hangs : {false, true}) {
+    AutowareDrive drive("pacmod3_sim", 7);
+    drive.set_off(5);
+    drive.control(3, -4, 0.1, {5.05, 7});
+    hangs ? drive.fail("hang", "driver", 5.21) : drive.ctl("stop", 5.21);
+    EXPECT_THAT(Seen(drive).changes("104", 5.1, 7), ElementsAre("010320"));
+  }
 }
 
 TEST(Pacmod, StaysDisengagedAfterAFaultOrAMissedCommand) {
