@@ -193,6 +193,17 @@ void require_a_whole_vehicle(const Bindings& bindings, const Settings& root) {
   }
 }
 
+/// With no map a pedal is sent the acceleration itself, which suits few vehicles.
+void require_calibrated_pedals(const Side& sent, const Settings& converter) {
+  for (const auto& [pedal, map, most] : {std::tuple{Quantity::throttle, "accel_map", "max_throttle"},
+                                         {Quantity::brake, "brake_map", "max_brake"}}) {
+    if (sent.has(pedal) && !converter.has(map) && !converter.has(most)) {
+      converter.refuse(map, fmt::format("the {} needs a map; to send it m/s^2 as they are, give {} instead",
+                                        name_of(pedal), most));
+    }
+  }
+}
+
 void derive_features(Bindings& bindings) {
   const Side& sent = bindings.sent;
   autoware::Features& features = bindings.features;
@@ -247,6 +258,7 @@ Bindings Bindings::read(const Settings& root) {
                     {.accessories = autoware::read_accessories(root)}};
   bind_accessories(bindings, root);
   require_a_whole_vehicle(bindings, root);
+  require_calibrated_pedals(bindings.sent, root.table("converter"));
   derive_features(bindings);
   return bindings;
 }

@@ -219,6 +219,9 @@ bool FrameReader::is_fresh(const Reading& reading) const {
 }
 
 std::optional<double> FrameReader::get(Quantity quantity, std::size_t accessory) const {
+  const bool sign_is_apart = std::ranges::any_of(readings_, [=](const Reading& reading) {
+    return reading.bound.binding.quantity == quantity && reading.bound.binding.part != Part::whole;
+  });
   std::optional<double> result;
   double count = 0;
   for (const Reading& reading : readings_) {
@@ -229,7 +232,7 @@ std::optional<double> FrameReader::get(Quantity quantity, std::size_t accessory)
     if (!is_flag(quantity) && !is_fresh(reading)) {
       return std::nullopt;
     }
-    const double value = std::abs(reading.value.value_or(0));
+    const double value = sign_is_apart ? std::abs(reading.value.value_or(0)) : reading.value.value_or(0);
     const double so_far = result.value_or(value);
     if (binding.codes.empty()) {
       result = so_far + (value - so_far) / ++count;
@@ -237,7 +240,7 @@ std::optional<double> FrameReader::get(Quantity quantity, std::size_t accessory)
       result = is_enable(quantity) ? std::min(so_far, value) : std::max(so_far, value);
     }
   }
-  return result && is_negative(quantity, accessory) ? -*result : result;
+  return result && sign_is_apart && is_negative(quantity, accessory) ? -*result : result;
 }
 
 bool FrameReader::is_negative(Quantity quantity, std::size_t accessory) const {

@@ -96,10 +96,11 @@ class BoundDriver : public autoware::Driver {
       for (const BoundSignal& signal : bound.signals) {
         require_range(signal);
       }
+      const Duration period = period_of(frame, bound.frame);
       const SlotOptions options{
-          .period = period_of(frame, bound.frame),
-          .min_gap =
-              frame.table.duration("min_gap_s", 1ms, {0, 10}, "a change goes out at once, but no more often"),
+          .period = period,
+          .min_gap = frame.table.duration("min_gap_s", 1ms, {0, to_seconds(period)},
+                                          "a change goes out at once, but no more often"),
           .spacing = autoware::frame_spacing(*this, 0s)};
       commands_.emplace_back(bound, options);
     }

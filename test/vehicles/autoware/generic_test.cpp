@@ -85,6 +85,23 @@ TEST(Generic, SendsTheStopRampAndThenItsFallback) {
   }
 }
 
+TEST(Generic, AStopKeepsAHarderDeceleration) {
+  AutowareDrive drive("generic_sim", 6);
+  drive.set_off(5);
+  drive.control(3, -4, 0.1, {5.05, 6});
+  drive.ctl("stop", 5.21);
+  drive.step("expect", "bus = 'can'\nname = 'DRIVE_CMD'\nsignal = 'acceleration'\nequals = -4", {5.1, 6});
+  EXPECT_THAT(Seen(drive).failures, IsEmpty());
+}
+
+TEST(Generic, AveragesWheelsWithTheirSigns) {
+  AutowareDrive drive("generic_pacmod3_sim", 1);
+  drive.set("receive.WHEEL_SPEED_RPT.WHEEL_SPD_REAR_LEFT", "{is = 'speed', part = 'whole', scale = 1}");
+  drive.set("receive.WHEEL_SPEED_RPT.WHEEL_SPD_REAR_RIGHT", "{is = 'speed', part = 'whole', scale = 1}");
+  drive.frame("can", "407#0000000001F4FF9C", {0, 1});  // 5 and -1
+  EXPECT_NEAR(Seen(drive).speed(1), 2, 1e-6);
+}
+
 TEST(Generic, DropsReportsWithAWrongChecksumOrAFrozenCounter) {
   for (const auto& [frame, event] :
        {std::pair{"220#0090000000000000", "bad_checksum"}, {"220#9090000000000000", "bad_counter"}}) {
@@ -189,6 +206,8 @@ TEST(Generic, NamesABindingThatTheDatabaseCannotSatisfy) {
             "send.DRIVE_CMD.jerks: the frame 'DRIVE_CMD' has no signal 'jerks'; did you mean 'jerk'?"},
            {"send.DRIVE_CMD.jerk.is=fault", "send.DRIVE_CMD.jerk.is: expected one of"},
            {"send.DRIVE_CMD.speed.part=whole", "send.DRIVE_CMD.speed: speed must be able to be -0.1"},
+           {"send.DRIVE_CMD.jerk.is=brake", "converter.brake_map: the brake needs a map"},
+           {"send.DRIVE_CMD.min_gap_s=1", "send.DRIVE_CMD.min_gap_s"},
            {"send.DRIVE_CMD.speed.min=5", "speed must be able to be 0"},
            {"send.DRIVE_CMD.acceleration.min=0", "acceleration must be able to be -1"},
            {"send.DRIVE_CMD.acceleration.fallback=-9",
