@@ -87,7 +87,7 @@ TEST_P(BlockedLane, StopsTheVehicleAndSigtermStillEndsTheProcess) {
     EXPECT_FALSE(eventually([&] { return last_motor_command() != braked; }, 500ms));
   }
   process.signal(SIGTERM);
-  EXPECT_EQ(process.wait(), 0);
+  EXPECT_EQ(process.wait(), actor == "supervisor" ? 1 : 0) << process.err();
   EXPECT_EQ(last_motor_command(), braked);
 }
 
@@ -156,7 +156,7 @@ supervisor = { lease_s = 5, speed_timeout_s = 60, sources = { heartbeat = false,
   island.signal(SIGTERM);
   ASSERT_TRUE(island.says("stop 1: exit"));
   EXPECT_EQ(run_reins({"ctl", "stop"}).status, 0);
-  EXPECT_EQ(island.wait(), 0);
+  EXPECT_EQ(island.wait(), 1) << "the stop is not confirmed";
   EXPECT_TRUE(echo.says(R"("velocity":0)")) << echo.out() << echo.err();
   EXPECT_TRUE(Process({reins_program, "run", config}).says("the previous run ended latched"));
 }

@@ -107,11 +107,11 @@ Runtime& ask_to_leave(Stage& stage) {
   return *runtime;
 }
 
-/// Waits, for a bounded time, until the vehicle has stopped. True if it is known not to be latched.
-bool stop_vehicle(Runtime& runtime, const ExitSignals& signals) {
+/// Waits, for a bounded time, until the vehicle has stopped. Nothing if that is not confirmed.
+std::optional<StopStatus> stop_vehicle(Runtime& runtime, const ExitSignals& signals) {
   const Time asked = runtime.clock().now();
   if (runtime.stop_status().writers().empty()) {
-    return true;
+    return StopStatus{.latched = false, .safe_to_leave = true};
   }
   tell(runtime, Severity::info, "leaving", "stopping the vehicle before exit");
   // A terminal or a process manager may send one request twice, so only a later Ctrl-C cuts the wait short.
@@ -119,7 +119,7 @@ bool stop_vehicle(Runtime& runtime, const ExitSignals& signals) {
     const Envelope last = runtime.stop_status().traffic().last;
     const auto* status = static_cast<const StopStatus*>(last.body.get());
     if (status != nullptr && status->safe_to_leave) {
-      return !status->latched;
+      return *status;
     }
     const Time now = runtime.clock().now();
     if (now - asked > runtime.limits().exit_timeout ||
@@ -129,7 +129,7 @@ bool stop_vehicle(Runtime& runtime, const ExitSignals& signals) {
   }
   tell(runtime, Severity::error, "stop_unconfirmed",
        "leaving on the fallback outputs, with no stop confirmed");
-  return false;
+  return std::nullopt;
 }
 
 std::unique_ptr<WebServer> serve_page(const Console& console, const std::optional<std::string>& where) {
@@ -213,19 +213,20 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   tell_service_stopping();
 
   Runtime& last = ask_to_leave(stage);
-  const bool unlatched = stop_vehicle(last, signals);
+  const std::optional<StopStatus> stop = stop_vehicle(last, signals);
+  const int status = stop ? success : failed;
   last.fall_back();
-  if (marker && unlatched) {
+  if (marker && stop && !stop->latched) {
     marker->clear();
   }
-  exit_at_the_latest(linger + teardown_limit, success);
+  exit_at_the_latest(linger + teardown_limit, status);
   std::this_thread::sleep_for(linger);
   if (options.watch) {
     options.watch(last, true);
   }
   std::fflush(stdout);
   recorder.finish(last);
-  return success;
+  return status;
 }
 
 }  // namespace reins::cli
