@@ -3,6 +3,7 @@ project(reins VERSION 0.1.0 LANGUAGES C CXX)
 
 option(REINS_TESTS "Build the tests" OFF)
 option(REINS_WERROR "Treat warnings as errors" OFF)
+set(REINS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined; or thread")
 set(REINS_VEHICLES all CACHE STRING "The folders of vehicles/ to build, such as ovcs_mini,generic; or all")
 
 include(cmake/build_settings.cmake)

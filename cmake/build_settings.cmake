@@ -4,8 +4,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-# With no build type: optimised, with assertions.
-if(NOT CMAKE_BUILD_TYPE)
+if(REINS_SANITIZE)
+  add_compile_options(-fsanitize=${REINS_SANITIZE} -fno-sanitize-recover=all -Og -g1 -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${REINS_SANITIZE})
+elseif(NOT CMAKE_BUILD_TYPE)  # Optimised, with assertions.
   add_compile_options(-O2)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)

@@ -2,7 +2,7 @@
 # Installs what is missing and builds. Sourced by the scripts beside this folder.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-build=$root/build
+build=$root/build${REINS_SANITIZE:+-${REINS_SANITIZE%%,*}}
 # shellcheck source=tools/lib/zenoh.sh
 source "$root/tools/lib/zenoh.sh"
 
@@ -34,7 +34,7 @@ install_packages() {
 # Configures with the given CMake options, and builds.
 build_reins() {
   if (($#)) || [[ ! -f $build/build.ninja ]]; then
-    cmake -S "$root" -B "$build" -G Ninja --log-level=NOTICE "$@"
+    cmake -S "$root" -B "$build" -G Ninja --log-level=NOTICE -DREINS_SANITIZE="${REINS_SANITIZE:-}" "$@"
   fi
   provide_zenoh "$build"
   cmake --build "$build" --parallel "$(nproc)"
