@@ -1,5 +1,5 @@
 add_library(reins_actors SHARED)
 reins_sources(reins_actors ${CMAKE_CURRENT_SOURCE_DIR})
 reins_export_headers(reins_actors)
-target_compile_options(reins_actors PRIVATE -fno-semantic-interposition)
+reins_bind_calls_within(reins_actors)
 target_link_libraries(reins_actors PUBLIC reins_runtime)

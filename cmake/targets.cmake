@@ -45,3 +45,9 @@ function(reins_export_headers target)
   install(TARGETS ${target} EXPORT reinsTargets LIBRARY DESTINATION lib INCLUDES DESTINATION include)
   install(DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} DESTINATION include/reins FILES_MATCHING PATTERN *.hpp)
 endfunction()
+
+# Calls within the shared library TARGET go straight to their function, and can be inlined.
+function(reins_bind_calls_within target)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden -fno-plt)
+  target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
+endfunction()

@@ -9,7 +9,7 @@ find_library(ZSTD zstd REQUIRED)
 add_library(reins_runtime SHARED)
 reins_sources(reins_runtime ${CMAKE_CURRENT_SOURCE_DIR})
 reins_export_headers(reins_runtime)
-target_compile_options(reins_runtime PRIVATE -fno-semantic-interposition)
+reins_bind_calls_within(reins_runtime)
 target_link_libraries(reins_runtime
   PUBLIC Boost::json fmt::fmt Threads::Threads
   PRIVATE
