@@ -92,7 +92,7 @@ void read_screen_form(LogEntry& entry, std::string_view id, std::string_view res
 
 }  // namespace
 
-LogEntry parse_log_line(std::string_view line) {
+[[gnu::flatten]] LogEntry parse_log_line(std::string_view line) {
   LogEntry entry;
   std::string_view word = take_word(line);
   if (word.starts_with('(')) {

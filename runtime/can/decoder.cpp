@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -30,11 +29,7 @@ char* put(char* out, std::string_view text) {
 
 template <class Number>
 char* put_number(char* out, Number number) {
-  if constexpr (std::is_integral_v<Number>) {
-    return std::to_chars(out, out + max_number_bytes, number).ptr;
-  } else {
-    return fmt::format_to(out, FMT_COMPILE("{}"), number);
-  }
+  return fmt::format_to(out, FMT_COMPILE("{}"), number);
 }
 
 // Writes steps / One, where One is a power of ten, several times faster than a double can be written.
@@ -126,7 +121,7 @@ Decoder::Outcome Decoder::append(std::string& out, const LogEntry& entry) {
   return Outcome::decoded;
 }
 
-char* Decoder::put_signals(char* out, const FrameText& text, const Frame& frame) {
+[[gnu::flatten]] char* Decoder::put_signals(char* out, const FrameText& text, const Frame& frame) {
   char* const start = out;
   char* labels_end = labels_.data();
   for (std::size_t index = 0; index < text.signals.size(); ++index) {
