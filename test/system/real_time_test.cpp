@@ -28,7 +28,7 @@ supervisor = { lease_s = 1, speed_timeout_s = 5 }
 radio.timeout_s = 10
 velocity_consumer.timeout_s = 10
 velocity_freshness.timeout_s = 10
-speed_fusion.max_gap = 1
+speed_fusion.tolerance = 1
 can.ovcs.silence_s = 10
 can.misc = { silence_s = 10, log_file = "misc.log" }
 )";
@@ -112,6 +112,13 @@ TEST_F(RealTime, SigintStopsTheVehicleBeforeTheExit) {
   const std::string text = log();
   EXPECT_EQ(text.substr(text.rfind("00000901#"), 15), "00000901#000000") << "the motor is at rest";
   EXPECT_THAT(process.err(), Not(HasSubstr("no stop confirmed")));
+}
+
+TEST_F(RealTime, CtrlZStopsTheVehicleRatherThanFreezeItsCommand) {
+  Process& process = start_driving();
+  process.signal(SIGTSTP);
+  EXPECT_EQ(process.wait(), 0);
+  EXPECT_EQ(last_motor_command(), braked);
 }
 
 TEST_F(RealTime, TheConsoleStopsAndReenables) {

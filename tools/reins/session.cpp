@@ -34,11 +34,13 @@ class ExitSignals {
  public:
   ExitSignals() {
     sigemptyset(&signals_);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // Left alone, Ctrl-Z and the rest would freeze or kill the process with its last command standing.
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGPWR}) {
       sigaddset(&signals_, signal);
     }
     pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGTTOU, SIG_IGN);
   }
 
   /// The signal that came within `limit`, or 0.
@@ -72,8 +74,9 @@ std::shared_ptr<Player> read_player(Runtime& runtime, std::optional<Scenario>& s
   return player;
 }
 
-void drive(Stage& stage, const std::shared_ptr<Player>& player, const SessionOptions& options,
-           const ExitSignals& signals, record::FlightRecorder& recorder) {
+/// False if the run broke. It throws nothing, since the vehicle has yet to be stopped.
+bool drive(Stage& stage, const std::shared_ptr<Player>& player, const SessionOptions& options,
+           const ExitSignals& signals, record::FlightRecorder& recorder) try {
   const Time end(std::min(options.duration.value_or(Duration::max()),
                           options.play ? options.play->duration() : Duration::max()));
   Time next_watch;
@@ -95,9 +98,13 @@ void drive(Stage& stage, const std::shared_ptr<Player>& player, const SessionOpt
   for (Time now = stage.clock.now(); now < end; now = stage.clock.now()) {
     const Time next = do_what_is_due(now);
     if (signals.wait(next - stage.clock.now()) != 0) {
-      return;
+      break;
     }
   }
+  return true;
+} catch (const std::exception& error) {
+  tell(*stage.hold(), Severity::error, "broke", error.what());
+  return false;
 }
 
 /// No swap comes after this, so the result is the run's last runtime.
@@ -209,12 +216,12 @@ int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   });
 
   tell_service_ready();
-  drive(stage, player, options, signals, recorder);
+  const bool broke = !drive(stage, player, options, signals, recorder);
   tell_service_stopping();
 
   Runtime& last = ask_to_leave(stage);
   const std::optional<StopStatus> stop = stop_vehicle(last, signals);
-  const int status = stop ? success : failed;
+  const int status = stop && !broke ? success : failed;
   last.fall_back();
   if (marker && stop && !stop->latched) {
     marker->clear();
