@@ -11,7 +11,13 @@ namespace reins {
 void add_speed_fusion(Vehicle& vehicle, const Chassis& chassis);
 /// `vehicle_motion`: `speed` and `tire_angle` to the frame vehicle_motion.
 void add_vehicle_motion(Vehicle& vehicle);
-/// `odometry`: that frame, and an IMU, to /odom and /tf.
-void add_odometry(Vehicle& vehicle, const Geometry& geometry);
+
+enum class MotionSource {
+  frame,   ///< The frame vehicle_motion, which may come from another process.
+  topics,  ///< `speed`, which is integrated, and `tire_angle`.
+};
+
+/// `odometry`: the vehicle's motion, and perhaps an IMU, to /odom and /tf.
+void add_odometry(Vehicle& vehicle, const Geometry& geometry, MotionSource source = MotionSource::frame);
 
 }  // namespace reins

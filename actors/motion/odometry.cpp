@@ -1,5 +1,6 @@
 #include <array>
 
+#include <reins/actors/messages/feedback.hpp>
 #include <reins/actors/motion/motion.hpp>
 #include <reins/actors/motion/motion_frame.hpp>
 #include <reins/actors/motion/pose.hpp>
@@ -21,7 +22,6 @@ BOOST_DEFINE_ENUM_CLASS(HeadingSource, imu, steering)
 
 struct MotionSample {
   Time time;
-  std::int64_t sequence = 0;
   std::optional<double> speed_mps;
   std::optional<double> distance_m;
   double tire_angle_rad = 0;
@@ -38,6 +38,18 @@ double distance_between(const MotionSample& before, const MotionSample& after) {
   return std::abs(step) <= max_step_m ? step : 0;
 }
 
+MotionSample decode(const MotionFrame& motion, const can::Frame& frame, Time time) {
+  MotionSample sample{.time = time, .tire_angle_rad = motion.steering_angle.read(frame)};
+  if (motion.speed_valid.read_raw(frame) != 0) {
+    sample.speed_mps = motion.speed.read(frame);
+  }
+  if (motion.distance != nullptr && frame.size >= motion.frame.layout().size &&
+      motion.distance_valid->read_raw(frame) != 0) {
+    sample.distance_m = motion.distance->read(frame);
+  }
+  return sample;
+}
+
 std::array<double, 36> diagonal(const std::array<double, 6>& variances) {
   std::array<double, 36> matrix{};
   for (std::size_t i = 0; i < variances.size(); ++i) {
@@ -46,18 +58,18 @@ std::array<double, 36> diagonal(const std::array<double, 6>& variances) {
   return matrix;
 }
 
+/// Only the pose passes a swap, after which the heading goes on whatever the IMU reads.
 struct OdometryMemory {
   Pose pose;
   std::optional<double> yaw_at_zero_rad;  ///< What the IMU reads at heading 0.
 };
-BOOST_DESCRIBE_STRUCT(OdometryMemory, (),
-                      (pose))  // After a swap, the heading goes on whatever the IMU reads.
+BOOST_DESCRIBE_STRUCT(OdometryMemory, (), (pose))
 
 class OdometryPublisher : public Actor {
  public:
-  OdometryPublisher(Context& context, const Geometry& geometry)
+  OdometryPublisher(Context& context, const Geometry& geometry, MotionSource source)
       : Actor(context), wheelbase_m_(geometry.wheelbase_m) {
-    motion_.frame.on_receive([this](const can::Frame& frame) { take(frame); }, MotionFrame::short_size);
+    source == MotionSource::frame ? follow_frame() : follow_topics();
     const RosTopic imu =
         ros_topic(*this, settings(), "imu_topic", "/imu_raw", qos::sensor, "sensor_msgs/Imu");
     const Duration imu_timeout =
@@ -76,6 +88,25 @@ class OdometryPublisher : public Actor {
   }
 
  private:
+  void follow_frame() {
+    const MotionFrame motion{*this};
+    const auto take_new = [this, motion](const can::Frame& frame) {
+      const MotionSample sample = decode(motion, frame, arrival());
+      const std::int64_t sequence = motion.sequence.read_raw(frame);
+      if (sequence != std::exchange(sequence_, sequence) || !sample.speed_mps) {
+        take(sample);
+      }
+    };
+    motion.frame.on_receive(take_new, MotionFrame::short_size);
+  }
+
+  void follow_topics() {
+    on(topics::speed, [this, &tire_angle = latest(topics::tire_angle)](const Speed& speed) {
+      take(MotionSample{
+          .time = arrival(), .speed_mps = speed.mps, .tire_angle_rad = tire_angle.rad.value_or(0)});
+    });
+  }
+
   void take(const sensor_msgs::Imu& imu) {
     const auto& q = imu.orientation;
     const double norm = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
@@ -98,11 +129,7 @@ class OdometryPublisher : public Actor {
     }
   }
 
-  void take(const can::Frame& frame) {
-    const MotionSample sample = decode(frame);
-    if (previous_ && previous_->sequence == sample.sequence && sample.speed_mps) {
-      return;
-    }
+  void take(const MotionSample& sample) {
     const std::optional<MotionSample> before = std::exchange(previous_, sample);
     if (!sample.speed_mps || (imu_watchdog_ && !(imu_watchdog_->fresh() && memory_.yaw_at_zero_rad))) {
       return;
@@ -113,19 +140,6 @@ class OdometryPublisher : public Actor {
     memory_.pose.advance(step, imu_watchdog_ ? imu_heading_rad_ : steered, wheelbase_m_);
     publish(*sample.speed_mps,
             imu_watchdog_ ? imu_rate_radps_ : *sample.speed_mps * curvature(sample.tire_angle_rad));
-  }
-
-  MotionSample decode(const can::Frame& frame) const {
-    MotionSample sample{arrival(), motion_.sequence.read_raw(frame)};
-    sample.tire_angle_rad = motion_.steering_angle.read(frame);
-    if (motion_.speed_valid.read_raw(frame) != 0) {
-      sample.speed_mps = motion_.speed.read(frame);
-    }
-    if (motion_.distance != nullptr && frame.size >= motion_.frame.layout().size &&
-        motion_.distance_valid->read_raw(frame) != 0) {
-      sample.distance_m = motion_.distance->read(frame);
-    }
-    return sample;
   }
 
   void publish(double speed_mps, double turn_rate_radps) {
@@ -145,7 +159,6 @@ class OdometryPublisher : public Actor {
   std::string frame_id_ = settings().text("frame_id", "odom", "the fixed frame");
   std::string child_frame_id_ =
       settings().text("child_frame_id", "base_link", "the frame midway between the axles");
-  MotionFrame motion_{*this};
   Publisher<nav_msgs::Odometry> odometry_{
       *this, ros_topic(*this, settings(), "topic", "/odom", qos::standard, "nav_msgs/Odometry")};
   std::optional<Publisher<tf2_msgs::TFMessage>> tf_;
@@ -153,6 +166,7 @@ class OdometryPublisher : public Actor {
 
   OdometryMemory& memory_ = carried<OdometryMemory>(*this, "pose");
   std::optional<MotionSample> previous_;
+  std::optional<std::int64_t> sequence_;
   std::pair<std::int32_t, std::uint32_t> imu_stamp_{};
   double imu_heading_rad_ = 0;
   double imu_rate_radps_ = 0;
@@ -160,8 +174,8 @@ class OdometryPublisher : public Actor {
 
 }  // namespace
 
-void add_odometry(Vehicle& vehicle, const Geometry& geometry) {
-  vehicle.add<OdometryPublisher>("odometry", lanes::report, geometry);
+void add_odometry(Vehicle& vehicle, const Geometry& geometry, MotionSource source) {
+  vehicle.add<OdometryPublisher>("odometry", lanes::report, geometry, source);
 }
 
 }  // namespace reins

@@ -49,14 +49,14 @@ class SpeedFusion : public Actor {
     const double pulses = pulses_.rpm.value_or(0);
     const double larger = std::max(motor, pulses);
     const bool apart = motor_.rpm && pulses_.rpm && larger >= check_from_rpm_ &&
-                       std::abs(motor - pulses) > max_gap_ * larger;
+                       std::abs(motor - pulses) > tolerance_ * larger;
     apart_since_ = apart ? std::min(apart_since_, now()) : never;
-    const bool disagree = apart && now() - apart_since_ >= max_gap_time_;
+    const bool disagree = apart && now() - apart_since_ >= disagreement_;
     if (disagree != std::exchange(speed_.sensors_disagree, disagree)) {
       report(disagree ? Severity::warning : Severity::info, disagree ? "rotation_fault" : "rotation_ok",
              fmt::format(
                  "the motor reads {:.0f} rpm and the pulse sensor {:.0f} (limit {:g} % apart for {:g} s)",
-                 motor, pulses, max_gap_ * 100, to_seconds(max_gap_time_)));
+                 motor, pulses, tolerance_ * 100, to_seconds(disagreement_)));
     }
   }
 
@@ -64,10 +64,10 @@ class SpeedFusion : public Actor {
   double noise_rpm_ = settings().number("noise_rpm", 5, {0, 1000}, "a motor no faster is at rest");
   double check_from_rpm_ =
       settings().number("check_from_rpm", 450, {1, 1e6}, "slower, the sensors are not compared");
-  double max_gap_ =
-      settings().number("max_gap", 0.1, {0.001, 1}, "between the sensors, as a part of the larger");
-  Duration max_gap_time_ =
-      settings().duration("max_gap_s", 1500ms, {0, 60}, "a longer gap takes the vehicle from ROS");
+  double tolerance_ =
+      settings().number("tolerance", 0.1, {0.001, 1}, "between the sensors, as a part of the larger");
+  Duration disagreement_ =
+      settings().duration("disagreement_s", 1500ms, {0, 60}, "a longer one takes the vehicle from ROS");
 
   const Rotation& motor_ = latest(topics::motor_rotation, [this] { take(true); });
   const Rotation& pulses_ = latest(

@@ -17,8 +17,7 @@ static void wire(Vehicle& vehicle) {
   // A swap disengages, which lets go of the brakes; so a real vehicle must have been disengaged first.
   add_supervisor(vehicle, {.swap_releases = !simulated});
   add_driver(vehicle);
-  add_vehicle_motion(vehicle);
-  add_odometry(vehicle, geometry);
+  add_odometry(vehicle, geometry, MotionSource::topics);
   add_diagnostics(vehicle);
   if (simulated) {
     add_simulated_drive(vehicle);
