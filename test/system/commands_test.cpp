@@ -32,6 +32,28 @@ TEST(Check, AMistakeIsRefusedWithItsPlaceAndTheNearestKey) {
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("mine.toml:3"), HasSubstr("stop_decel_mps2")));
 }
 
+TEST(Usage, AMistakeIsNamedWithWhatWouldBeRight) {
+  using Words = std::vector<std::string>;
+  for (const auto& [words, hint] : {std::pair{Words{}, "Subcommands:"},
+                                    {{"stop"}, "`reins ctl stop`"},
+                                    {{"ros"}, "Usage: reins ros"},
+                                    {{"ros", "list"}, "no command 'list', only topics, echo, pub"},
+                                    {{"run", "ovcs_mini_sim", "\x1b[2J"}, "see `reins run --help`"},
+                                    {{"check", eight}, "is a scenario"},
+                                    {{"sim", "ovcs_mini_sim"}, "nor a shipped scenario (figure_of_eight"}}) {
+    const Outcome outcome = run_reins(words);
+    EXPECT_EQ(outcome.status, 2) << hint;
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr(hint), testing::Not(HasSubstr("\x1b"))));
+  }
+  EXPECT_THAT(run_reins({"help"}).out, HasSubstr("Subcommands:"));
+}
+
+TEST(Sim, TakesShippedScenariosByNameAndSumsUp) {
+  const Outcome outcome = run_reins({"sim", "figure_of_eight", "pacmod3_curve"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, testing::EndsWith("2 of 2 scenarios passed\n"));
+}
+
 TEST(Sim, TwoRunsGiveByteIdenticalTraces) {
   const Outcome first = run_reins({"sim", eight, "--trace", "-"});
   EXPECT_EQ(first.status, 0);

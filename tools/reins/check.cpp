@@ -3,7 +3,7 @@
 #include <reins/runtime/base/text.hpp>
 #include <reins/runtime/host/runtime.hpp>
 
-#include "session.hpp"
+#include "operands.hpp"
 #include "verbs.hpp"
 
 namespace reins::cli {

@@ -21,7 +21,9 @@ void add_ctl(CLI::App& app) {
   add_socket_option(command, given->socket);
   command.add_flag("--json", given->json, "Print JSON, for scripts");
   command
-      .add_option("VERB", given->words, "why, status, actors, stop, reenable...; `reins ctl help` lists all")
+      .add_option("VERB", given->words,
+                  "why, status, actors, stop, reenable...; `help` lists the vehicle's own")
+      ->type_name("")
       ->required();
   on_run(command, [given] {
     return run_command(given->socket, given->words, given->json ? Format::json : Format::tables);

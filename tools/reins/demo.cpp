@@ -45,7 +45,7 @@ class Commentary {
         "Try next:\n"
         "  tools/run run ovcs_mini_sim --web 8080      leave it running; ROS 2 drives it on /cmd_vel_nav\n"
         "  tools/run ctl why                           ask why it stands still, from another terminal\n"
-        "  tools/run sim config/scenarios/*.toml       this drive and some faults, in virtual time\n",
+        "  tools/run sim pacmod3_curve                 a car under Autoware, in virtual time\n",
         number("simulator.driven_m"), error * 100, word("velocity_freshness.samples"),
         number("speed_fusion.speed_mps"));
   }

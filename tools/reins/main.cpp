@@ -1,7 +1,7 @@
 #include <cstdio>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/text.hpp>
@@ -14,6 +14,29 @@ namespace {
 int complain(const std::exception& error, int status) {
   std::fprintf(stderr, "reins: %s\n", printable(error.what()).c_str());
   return status;
+}
+
+/// Says what is wrong with a command line, at the last command that was understood.
+int refuse(const CLI::App& command, const std::string& path, const CLI::ParseError& error) {
+  if (const auto chosen = command.get_subcommands(); !chosen.empty()) {
+    return refuse(*chosen.front(), path + " " + chosen.front()->get_name(), error);
+  }
+  std::vector<std::string> names;
+  for (const CLI::App* choice : command.get_subcommands({})) {
+    names.push_back(choice->get_name());
+  }
+  if (names.empty()) {
+    throw BadInput(fmt::format("{}; see `{} --help`", error.what(), path));
+  }
+  const bool is_top = command.get_parent() == nullptr;
+  const std::string word = command.remaining().empty() ? "" : command.remaining().front();
+  if (word.empty() || word == "help") {
+    std::fputs((is_top ? command : *command.get_parent()).help().c_str(), word.empty() ? stderr : stdout);
+    return word.empty() ? bad_input : success;
+  }
+  throw BadInput(
+      fmt::format("`{}` has no command '{:.50}', only {}{}", path, word, fmt::join(names, ", "),
+                  is_top ? ". A running vehicle is asked through ctl, as in `reins ctl stop`" : ""));
 }
 
 int run_command_line(int argc, char** argv) {
@@ -39,8 +62,10 @@ int run_command_line(int argc, char** argv) {
     return success;
   } catch (const CLI::RuntimeError& status) {
     return status.get_exit_code();
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? success : bad_input;
+    return refuse(app, "reins", error);
   }
 }
 

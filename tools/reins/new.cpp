@@ -117,7 +117,9 @@ void add_new(CLI::App& app) {
   };
   const auto given = std::make_shared<Arguments>();
   CLI::App& command = *app.add_subcommand("new", "Write a working vehicle into a new folder");
-  command.add_option("NAME", given->name, "The folder, whose last part names the vehicle")->required();
+  command.add_option("NAME", given->name, "The folder, whose last part names the vehicle")
+      ->type_name("")
+      ->required();
   command
       .add_option("--dbc", given->dbc, "Write no code, but a TOML that binds this DBC's signals, to fill in")
       ->type_name("FILE");
@@ -131,8 +133,11 @@ void add_new(CLI::App& app) {
                  printable((folder / name).string() + ".toml"));
     } else {
       fmt::print(
-          "\nNext:\n  cd {}\n  cmake -B build && cmake --build build -j2\n  reins sim scenarios/drive.toml\n "
-          " reins verify {}.toml\n",
+          "\nNext:\n"
+          "  cd {}\n"
+          "  cmake -B build && cmake --build build -j2\n"
+          "  reins sim scenarios/drive.toml\n"
+          "  reins verify {}.toml\n",
           printable(folder.string()), name);
     }
     return success;

@@ -1,3 +1,4 @@
+#include "operands.hpp"
 #include "session.hpp"
 #include "verbs.hpp"
 
@@ -43,14 +44,16 @@ void add_run(CLI::App& app) {
     }
     options.web = given->web;
     if (given->play) {
-      options.play.emplace(Config::read(*given->play));
+      options.play.emplace(Config::read(scenario_file(*given->play)));
     }
     return run_session(load_config(given->config, given->assignments), std::move(options));
   });
 }
 
 void add_config_options(CLI::App& command, std::string& config, std::vector<std::string>& assignments) {
-  command.add_option("CONFIG", config, "A TOML file, or a shipped name such as ovcs_mini_sim")->required();
+  command.add_option("CONFIG", config, "A TOML file, or a shipped name such as ovcs_mini_sim")
+      ->type_name("")
+      ->required();
   command.add_option("--set", assignments, "Override a setting")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);

@@ -160,14 +160,6 @@ void exit_at_the_latest(Duration limit, int status) {
 
 }  // namespace
 
-std::unique_ptr<Config> load_config(const std::string& name, const std::vector<std::string>& assignments) {
-  auto config = Config::load(name);
-  for (const std::string& assignment : assignments) {
-    config->set(assignment);
-  }
-  return config;
-}
-
 int run_session(std::unique_ptr<Config> config, SessionOptions options) {
   const ExitSignals signals;
   std::shared_ptr<Player> player;

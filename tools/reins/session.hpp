@@ -16,9 +16,6 @@ class Runtime;
 
 namespace reins::cli {
 
-/// CONFIG with each KEY=VALUE of --set applied.
-std::unique_ptr<Config> load_config(const std::string& name, const std::vector<std::string>& assignments);
-
 /// Where a swap gets the new vehicle from.
 struct SwapSource {
   std::string config;

@@ -3,6 +3,7 @@
 #include <reins/runtime/base/text.hpp>
 #include <reins/runtime/scenario/simulate.hpp>
 
+#include "operands.hpp"
 #include "trace_file.hpp"
 #include "verbs.hpp"
 
@@ -16,8 +17,9 @@ struct SimArguments {
 };
 
 bool run_scenario(const std::string& name, const SimArguments& given) {
-  Scenario scenario(Config::read(name));
-  TraceFile trace(given.trace, name);
+  const std::filesystem::path file = scenario_file(name);
+  Scenario scenario(Config::read(file));
+  TraceFile trace(given.trace, file);
   const Verdict verdict = simulate(scenario, {.observer = trace.observer(), .record = given.record});
   trace.finish();
   for (const std::string& failure : verdict.failures) {
@@ -35,7 +37,9 @@ void add_sim(CLI::App& app) {
   const auto given = std::make_shared<SimArguments>();
   CLI::App& command =
       *app.add_subcommand("sim", "Run scenarios in virtual time, and check their expectations");
-  command.add_option("SCENARIO", given->scenarios, "Scenario files")->required();
+  command.add_option("SCENARIO", given->scenarios, "TOML files, or shipped names such as figure_of_eight")
+      ->type_name("")
+      ->required();
   TraceFile::add_option(command, given->trace);
   command.add_option("--record", given->record, "Record the run as MCAP, for `reins replay`")
       ->type_name("FILE");
@@ -46,11 +50,14 @@ void add_sim(CLI::App& app) {
     if (given->record && given->record == given->trace) {
       throw BadInput("--trace and --record need a file each");
     }
-    bool passed = true;
+    std::size_t passed = 0;
     for (const std::string& name : given->scenarios) {
-      passed &= run_scenario(name, *given);
+      passed += run_scenario(name, *given) ? 1 : 0;
     }
-    return passed ? success : failed;
+    if (given->scenarios.size() > 1) {  // Each one's verdict has scrolled away under the next one's log.
+      fmt::print("{} of {} scenarios passed\n", passed, given->scenarios.size());
+    }
+    return passed == given->scenarios.size() ? success : failed;
   });
 }
 

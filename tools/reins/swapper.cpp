@@ -5,6 +5,7 @@
 
 #include <reins/runtime/plugin/loader.hpp>
 
+#include "operands.hpp"
 #include "trial.hpp"
 
 namespace reins::cli {
