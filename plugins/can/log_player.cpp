@@ -18,9 +18,6 @@ class LogPlayer final : public Link {
   ~LogPlayer() override { worker_.stop(); }
 
   void open(LinkListener& listener, const std::vector<Id>& /*wanted*/) override {
-    if (!std::filesystem::is_regular_file(file_)) {
-      throw BadInput(fmt::format("there is no log file {}", file_.string()));
-    }
     // Read through once first, so that a bad line stops the start and not the drive.
     for (LogPlayback trial(file_, interface_); trial.next();) {
     }

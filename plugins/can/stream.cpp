@@ -11,7 +11,7 @@
 
 namespace reins::can {
 namespace {
-// More than any frame takes. A longer run is handed on without its terminator, as a bad message.
+// More than any frame takes. Of a longer message only the start is handed on, with no terminator.
 constexpr std::size_t max_message_bytes = 512;
 }  // namespace
 
@@ -25,6 +25,7 @@ void Stream::open(int descriptor, std::string_view terminators, Handlers handler
   terminators_ = terminators;
   handlers_ = std::move(handlers);
   message_.clear();
+  overlong_ = false;
   if (kind_ == Kind::tcp) {
     set_option(IPPROTO_TCP, TCP_NODELAY, 1);
     // So that a peer that vanished while nothing was being sent is noticed.
@@ -74,8 +75,14 @@ void Stream::await_text() {
 
 void Stream::take_text(std::string_view text) {
   for (const char letter : text) {
+    const bool ends = terminators_.find(letter) != std::string_view::npos;
+    if (overlong_) {
+      overlong_ = !ends;
+      continue;
+    }
     message_ += letter;
-    if (terminators_.find(letter) != std::string_view::npos || message_.size() == max_message_bytes) {
+    if (ends || message_.size() == max_message_bytes) {
+      overlong_ = !ends;
       handlers_.message(message_);
       message_.clear();
       if (!is_open()) {

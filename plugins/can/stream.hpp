@@ -62,6 +62,7 @@ class Stream {
   Handlers handlers_;
   std::array<char, 4096> block_{};
   std::string message_;
+  bool overlong_ = false;       ///< The rest of such a message must not pass for one of its own.
   std::size_t generation_ = 0;  ///< Tells a late handler that its connection is gone.
 
   std::mutex writing_;

@@ -39,12 +39,11 @@ class Exchange {
     to_json(request, words);
     ErrorCode error;
     socket_.connect(endpoint_at(path_), error);
-    if (!error) {
-      asio::write(socket_, asio::buffer(to_text(request) + '\n'), error);
-    }
     if (error) {
       fail(error.message());
     }
+    // This fails if the runtime has refused us already, and then its reply says why.
+    asio::write(socket_, asio::buffer(to_text(request) + '\n'), error);
   }
 
   /// The next reply; none if `cancelled`, or if the runtime has hung up.
@@ -58,9 +57,7 @@ class Exchange {
     if (length.value_or(0) == 0) {
       return {};
     }
-    // Names from the network may hold any bytes.
-    Json reply =
-        boost::json::parse(text_.substr(0, *length), {}, {.max_depth = 64, .allow_invalid_utf8 = true});
+    Json reply = boost::json::parse(text_.substr(0, *length), {}, {.max_depth = 64});
     text_.erase(0, *length);
     return reply;
   }

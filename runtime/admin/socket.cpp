@@ -141,6 +141,10 @@ struct AdminServer::State {
     acceptor.async_accept([this](ErrorCode error, Local::socket socket) {
       if (!error && clients.use_count() <= max_clients) {
         std::make_shared<Client>(std::move(socket), console, clients, echoes)->start();
+      } else if (!error) {
+        // A new socket has room for one line, so this does not wait.
+        const std::string why = fmt::format("{} clients are connected, which is the limit", max_clients);
+        asio::write(socket, asio::buffer(error_line(1, why)), error);
       }
       accept();
     });

@@ -5,9 +5,25 @@
 #include <fmt/format.h>
 
 #include <reins/runtime/base/from_json.hpp>
+#include <reins/runtime/base/utf8.hpp>
 
 namespace reins {
 namespace {
+
+// Boost lets bytes that are not UTF-8 through, and U+007F to U+009F.
+void append_string(std::string& text, std::string_view bytes) {
+  const std::string quoted = boost::json::serialize(boost::json::string_view(bytes));
+  for (std::string_view rest = quoted; !rest.empty();) {
+    const char* start = rest.data();
+    if (const auto code = take_character(rest); !code) {
+      text += replacement_character;
+    } else if (is_control(*code)) {
+      text += fmt::format("\\u{:04x}", std::uint32_t{*code});
+    } else {
+      text.append(start, rest.data());
+    }
+  }
+}
 
 // Boost 1.81 writes 1.25 as 1.25E0, and NaN as NaN.
 void append_text(std::string& text, const Json& json) {
@@ -15,8 +31,8 @@ void append_text(std::string& text, const Json& json) {
   if (const auto* object = json.if_object()) {
     text += '{';
     for (const auto& member : *object) {
-      text.append(std::exchange(separator, ",")).append(boost::json::serialize(member.key())).append(":");
-      append_text(text, member.value());
+      append_string(text.append(std::exchange(separator, ",")), member.key());
+      append_text(text.append(":"), member.value());
     }
     text += '}';
   } else if (const auto* array = json.if_array()) {
@@ -25,6 +41,8 @@ void append_text(std::string& text, const Json& json) {
       append_text(text.append(std::exchange(separator, ",")), element);
     }
     text += ']';
+  } else if (const auto* string = json.if_string()) {
+    append_string(text, *string);
   } else if (const auto* number = json.if_double()) {
     text += std::isfinite(*number) ? fmt::format("{}", *number) : "null";
   } else {

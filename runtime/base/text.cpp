@@ -1,16 +1,19 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <fstream>
+#include <memory>
 #include <numeric>
 #include <system_error>
 
 #include <boost/algorithm/hex.hpp>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/shelf.hpp>
 #include <reins/runtime/base/text.hpp>
+#include <reins/runtime/base/utf8.hpp>
 
 namespace reins {
 namespace {
@@ -35,17 +38,27 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit_bytes
   if (const std::string* shelved = FileShelf::find(path)) {
     return *shelved;
   }
-  std::ifstream file(path, std::ios::binary);
+  const auto refuse = [&](const std::string& why) {
+    throw BadInput(fmt::format("cannot read {}: {}", path.string(), why));
+  };
+  // Opening a named pipe would wait for a writer. Reading may wait for one that is there.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0 || fcntl(descriptor, F_SETFL, 0) != 0) {
+    refuse(std::generic_category().message(errno));
+  }
+  const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
   std::string text;
   std::array<char, 65536> block{};
-  while (file.read(block.data(), block.size()).gcount() > 0) {
-    text.append(block.data(), static_cast<std::size_t>(file.gcount()));
-    if (text.size() > limit_bytes) {
+  while (const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, block.data(), block.size()))) {
+    if (count < 0) {
+      refuse(std::generic_category().message(errno));
+    }
+    if (text.append(block.data(), count).size() > limit_bytes) {
       throw BadInput(fmt::format("{} is larger than the limit of {} bytes", path.string(), limit_bytes));
     }
   }
-  if (!file.eof()) {
-    throw BadInput(fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+  if (text.empty() && std::filesystem::is_fifo(path)) {
+    refuse("it is a pipe that nothing writes to");
   }
   FileShelf::put(path, text);
   return text;
@@ -69,19 +82,14 @@ Bytes from_hex(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  unsigned char previous = 0;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool c1_control = previous == 0xC2 && byte >= 0x80 && byte < 0xA0;  // U+0080 to U+009F
-    if (c1_control) {
-      result.pop_back();
-    }
-    if (byte < 0x20 || byte == 0x7F || c1_control) {
-      result += fmt::format("\\x{:02X}", byte);
+  while (!text.empty()) {
+    const char* start = text.data();
+    const auto code = take_character(text);
+    if (code && !is_control(*code)) {
+      result.append(start, text.data());
     } else {
-      result += letter;
+      result += fmt::format("\\x{:02X}", static_cast<std::uint8_t>(text.data()[-1]));
     }
-    previous = byte;
   }
   return result;
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <reins/runtime/base/error.hpp>
+#include <reins/runtime/base/utf8.hpp>
 #include <reins/runtime/can/candump.hpp>
 #include <reins/runtime/can/words.hpp>
 
@@ -16,6 +17,15 @@ namespace {
 
 [[noreturn]] void refuse_unreadable(const std::string& name) {
   throw BadInput(fmt::format("cannot read {}: {}", name, std::generic_category().message(errno)));
+}
+
+// A log is read through once before it is played, which a pipe does not allow.
+const std::filesystem::path& playable(const std::filesystem::path& file) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) {
+    throw BadInput(
+        fmt::format("there is no log file {}; a pipe or a device cannot be played", file.string()));
+  }
+  return file;
 }
 
 }  // namespace
@@ -56,12 +66,12 @@ std::optional<std::string_view> LogReader::next_line() {
   ++line_;
   std::string_view line = unread_.substr(0, end);
   unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
+  if (line_ == 1 || line.starts_with('\xEF')) {  // Logs that were joined have a mark each.
+    line = without_byte_order_mark(line, name_);
+  }
   if (line.size() > max_line_bytes) {
     refuse(fmt::format("the line is longer than the limit of {} bytes; lines must end in LF or CRLF",
                        max_line_bytes));
-  }
-  if (line.starts_with("\xEF\xBB\xBF")) {
-    line.remove_prefix(3);
   }
   line = line.substr(0, line.find_last_not_of('\r') + 1);
   if (line.find('\r') != std::string_view::npos) {
@@ -89,7 +99,7 @@ std::optional<LogEntry> LogReader::next() {
 }
 
 LogPlayback::LogPlayback(const std::filesystem::path& file, std::optional<std::string> interface)
-    : reader_(file), interface_(std::move(interface)), chosen_(interface_.has_value()) {}
+    : reader_(playable(file)), interface_(std::move(interface)), chosen_(interface_.has_value()) {}
 
 std::optional<LogPlayback::Step> LogPlayback::next() {
   while (const auto entry = reader_.next()) {

@@ -4,13 +4,13 @@
 #include <set>
 #include <utility>
 
-#include <boost/nowide/utf/convert.hpp>
 #include <fmt/format.h>
 #include <yaml-cpp/depthguard.h>
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/shelf.hpp>
 #include <reins/runtime/base/text.hpp>
+#include <reins/runtime/base/utf8.hpp>
 #include <reins/runtime/can/cantastic_yaml.hpp>
 #include <reins/runtime/can/words.hpp>
 
@@ -133,8 +133,7 @@ std::string YamlValue::text() const {
   if (!node_.IsScalar() || node_.Scalar().size() > max_yaml_text_bytes) {
     refuse(fmt::format("expected a single value of at most {} bytes", max_yaml_text_bytes));
   }
-  const std::string& bytes = node_.Scalar();
-  return boost::nowide::utf::convert_string<char>(bytes.data(), bytes.data() + bytes.size());
+  return valid_utf8(node_.Scalar());
 }
 
 std::string YamlValue::choice(const std::vector<std::string>& choices) const {

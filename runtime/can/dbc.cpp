@@ -18,6 +18,7 @@ using Labels = std::map<std::int64_t, std::string>;
 
 constexpr std::uint64_t dbc_extended_flag = 0x80000000;
 constexpr double longest_cycle_ms = 1e9;
+constexpr std::size_t max_dbc_definitions = 200'000;
 // Signals may share a table of labels, so the file's size alone does not bound them.
 constexpr std::size_t max_shared_label_bytes = 64 << 20;
 
@@ -112,7 +113,14 @@ class DbcReader {
     }
   }
 
+  void count_definition() {
+    if (++definitions_ > max_dbc_definitions) {
+      scanner_.refuse(fmt::format("there are more than {} frames and signals", max_dbc_definitions));
+    }
+  }
+
   void frame() {
+    count_definition();
     const std::uint64_t number = scanner_.natural("a frame's id");
     const std::uint64_t value = number & ~dbc_extended_flag;
     DbcFrame& added =
@@ -142,6 +150,7 @@ class DbcReader {
   }
 
   void signal() {
+    count_definition();
     if (frames_.empty()) {
       scanner_.refuse("a signal must follow its frame's BO_ line");
     }
@@ -300,6 +309,7 @@ class DbcReader {
   }
 
   DbcScanner scanner_;
+  std::size_t definitions_ = 0;
   std::vector<DbcFrame> frames_;
   std::map<std::uint64_t, std::size_t> by_number_;
   std::map<Id, std::size_t> by_id_;

@@ -6,20 +6,17 @@
 #include <utility>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/nowide/utf/convert.hpp>
 #include <fmt/core.h>
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/text.hpp>
+#include <reins/runtime/base/utf8.hpp>
 #include <reins/runtime/can/dbc_scanner.hpp>
 
 namespace reins::can {
 
-DbcScanner::DbcScanner(std::string_view text, std::string file) : rest_(text), file_(std::move(file)) {
-  if (rest_.starts_with("\xEF\xBB\xBF")) {
-    rest_.remove_prefix(3);
-  }
-}
+DbcScanner::DbcScanner(std::string_view text, std::string file)
+    : rest_(without_byte_order_mark(text, file)), file_(std::move(file)) {}
 
 void DbcScanner::skip_space() {
   while (!rest_.empty()) {
@@ -117,8 +114,7 @@ std::string DbcScanner::quoted(std::string_view what) {
   if (!at('"')) {
     refuse_next(what);
   }
-  const std::string_view bytes = take_quoted();
-  std::string text = boost::nowide::utf::convert_string<char>(bytes.begin(), bytes.end());
+  std::string text = valid_utf8(take_quoted());
   boost::replace_all(text, "\\\"", "\"");
   boost::replace_all(text, "\r\n", "\n");
   return text;

@@ -3,10 +3,10 @@
 #include <cstring>
 #include <utility>
 
-#include <boost/json/serialize.hpp>
-#include <boost/nowide/utf/convert.hpp>
+#include <boost/json/value.hpp>
 #include <fmt/compile.h>
 
+#include <reins/runtime/base/json.hpp>
 #include <reins/runtime/can/decoder.hpp>
 
 namespace reins::can {
@@ -17,10 +17,7 @@ constexpr std::string_view labels_opening = R"(},"labels":{)";
 
 std::uint64_t key_of(Id id) { return std::uint64_t{id.value} << 1U | (id.extended ? 1U : 0U); }
 
-std::string json_string(std::string_view text) {
-  const std::string unicode = boost::nowide::utf::convert_string<char>(text.begin(), text.end());
-  return boost::json::serialize(boost::json::string_view(unicode));
-}
+std::string json_string(std::string_view text) { return to_text(Json(text)); }
 
 char* put(char* out, std::string_view text) {
   std::memcpy(out, text.data(), text.size());

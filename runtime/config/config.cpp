@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cctype>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
 #include <reins/runtime/base/error.hpp>
@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_file_bytes = std::size_t{1} << 20;
+constexpr std::size_t max_file_bytes = std::size_t{1} << 20;  // With those that it extends.
 constexpr std::size_t max_extends = 16;
 constexpr std::ptrdiff_t max_key_parts = 32;
 
@@ -32,7 +32,7 @@ fs::path locate(const std::string& name, const fs::path& folder) {
     }
     shipped.push_back(entry.path().stem());
   }
-  if (fs::is_regular_file(folder / name)) {
+  if (std::error_code ignored; fs::is_regular_file(folder / name, ignored)) {
     return folder / name;
   }
   std::sort(shipped.begin(), shipped.end());
@@ -40,14 +40,19 @@ fs::path locate(const std::string& name, const fs::path& folder) {
       fmt::format("'{}' is neither a file nor a shipped configuration ({})", name, fmt::join(shipped, ", ")));
 }
 
-ConfigNode read_toml(const fs::path& file) {
+/// Adds the file's size to `bytes`.
+ConfigNode read_toml(const fs::path& file, std::size_t& bytes) {
   const std::string text = read_file(file, max_file_bytes);
+  if ((bytes += text.size()) > max_file_bytes) {
+    throw BadInput(
+        fmt::format("with {}, the files pass the limit of {} bytes", file.string(), max_file_bytes));
+  }
   return parse_toml(text, file.string(), fs::absolute(file).parent_path());
 }
 
-ConfigNode read_extended(const fs::path& file, std::vector<fs::path>& chain) {
-  chain.push_back(fs::weakly_canonical(file));
-  ConfigNode node = read_toml(file);
+ConfigNode read_extended(const fs::path& file, std::vector<fs::path>& chain, std::size_t& bytes) {
+  ConfigNode node = read_toml(file, bytes);
+  chain.push_back(real_path(file));
   ConfigNode* extends = node.find("extends");
   if (extends == nullptr) {
     return node;
@@ -59,13 +64,13 @@ ConfigNode read_extended(const fs::path& file, std::vector<fs::path>& chain) {
   ConfigNode base;
   try {
     const fs::path parent = locate(extends->scalar.as_string().c_str(), file.parent_path());
-    if (std::ranges::count(chain, fs::weakly_canonical(parent)) > 0) {
+    if (std::ranges::count(chain, real_path(parent)) > 0) {
       throw BadInput(fmt::format("a cycle leads back to {}", parent.string()));
     }
-    if (chain.size() > max_extends) {
+    if (chain.size() == max_extends) {
       throw BadInput(fmt::format("more than {} files in a row", max_extends));
     }
-    base = read_extended(parent, chain);
+    base = read_extended(parent, chain, bytes);
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("{}: extends: {}", extends->origin, error.what()));
   }
@@ -76,7 +81,7 @@ ConfigNode read_extended(const fs::path& file, std::vector<fs::path>& chain) {
 
 // A root table that holds `value` under the dotted `key`.
 ConfigNode nest(std::string key, ConfigNode value) {
-  if (std::ranges::count(key, '.') > max_key_parts) {
+  if (std::ranges::count(key, '.') >= max_key_parts) {
     throw BadInput(fmt::format("{}: a key has at most {} parts", value.origin, max_key_parts));
   }
   const std::size_t dot = key.rfind('.');
@@ -86,18 +91,13 @@ ConfigNode nest(std::string key, ConfigNode value) {
   return dot == std::string::npos ? parent : nest(key.erase(dot), std::move(parent));
 }
 
-std::string trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  return first == std::string::npos ? ""
-                                    : std::string(text.substr(first, text.find_last_not_of(' ') + 1 - first));
-}
-
 }  // namespace
 
 std::unique_ptr<Config> Config::load(const std::string& name, const fs::path& folder) {
   const fs::path file = locate(name, folder);
   std::vector<fs::path> chain;
-  auto config = std::make_unique<Config>(read_extended(file, chain), file);
+  std::size_t bytes = 0;
+  auto config = std::make_unique<Config>(read_extended(file, chain, bytes), file);
   config->files_ = std::move(chain);
   return config;
 }
@@ -108,7 +108,8 @@ std::unique_ptr<Config> Config::parse(std::string_view text, const std::string& 
 }
 
 std::unique_ptr<Config> Config::read(const fs::path& file) {
-  return std::make_unique<Config>(read_toml(file), file);
+  std::size_t bytes = 0;
+  return std::make_unique<Config>(read_toml(file, bytes), file);
 }
 
 Config::Config(ConfigNode root, fs::path file)
@@ -121,14 +122,14 @@ void Config::set(std::string_view assignment) {
   if (equals == std::string_view::npos) {
     throw BadInput(fmt::format("--set {}: expected KEY=VALUE", assignment));
   }
-  const std::string text = trimmed(assignment.substr(equals + 1));
+  const std::string text = boost::trim_copy(std::string(assignment.substr(equals + 1)));
   ConfigNode value{.kind = ConfigNode::Kind::scalar, .origin = "--set", .folder = fs::current_path()};
   try {
     value = ConfigNode(parse_toml("value = " + text, value.origin, value.folder, false).children.front());
   } catch (const BadInput&) {
     value.scalar = text;  // Shells eat quotes, so a word needs none.
   }
-  root_->overlay(nest(trimmed(assignment.substr(0, equals)), std::move(value)));
+  root_->overlay(nest(boost::trim_copy(std::string(assignment.substr(0, equals))), std::move(value)));
 }
 
 void Config::set(const Settings& overrides) {

@@ -32,6 +32,9 @@ struct ConfigNode {
   void overlay(ConfigNode other);
 };
 
+/// With its links followed, if they lead anywhere; those to a pipe do not.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
 /// Throws BadInput. `source` names the text in errors; lines are added to it if `with_lines`.
 ConfigNode parse_toml(std::string_view text, const std::string& source, const std::filesystem::path& folder,
                       bool with_lines = true);

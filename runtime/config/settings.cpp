@@ -103,7 +103,7 @@ std::filesystem::path Settings::file(Key key, Help help) const {
   const std::string name = text(key, required, help);
   ConfigNode& node = *node_->find(key);
   if (!config_->finished_) {
-    node.file = std::filesystem::weakly_canonical(node.folder / name);
+    node.file = real_path(node.folder / name);
   }
   return node.file;
 }

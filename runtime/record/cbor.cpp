@@ -1,6 +1,7 @@
 #include <bit>
 
 #include <boost/json/value.hpp>
+#include <fmt/core.h>
 
 #include <reins/runtime/record/cbor.hpp>
 #include <reins/runtime/record/cursor.hpp>
@@ -19,6 +20,7 @@ enum Major : std::uint8_t {
 };
 enum Minor : std::uint8_t { no = 20, yes = 21, none = 22, one_byte = 24, eight_bytes = 27 };
 constexpr int max_cbor_depth = 64;
+constexpr std::size_t max_cbor_items = 1'000'000;  // One byte makes an item, which takes many.
 
 void put_wide(Bytes& out, Major major, std::uint64_t argument) {
   out.push_back(static_cast<std::uint8_t>(major + int{eight_bytes}));
@@ -64,37 +66,48 @@ void put_item(Bytes& out, const Json& json) {
   }
 }
 
-Json take_item(Cursor& in, int depth) {
+void require_cbor(bool holds) {
+  if (!holds) {
+    throw BadInput("it is damaged: a value is not CBOR as Reins writes it");
+  }
+}
+
+Json take_item(Cursor& in, int depth, std::size_t& items) {
+  if (depth > max_cbor_depth || ++items > max_cbor_items) {
+    throw BadInput(
+        fmt::format("a value has more than {} levels or {} parts", max_cbor_depth, max_cbor_items));
+  }
   const auto first = in.number<std::uint8_t>();
   const int major = first & 0xE0;
   const unsigned minor = first & 0x1FU;
   const bool wide = minor == eight_bytes;
   const std::uint64_t argument = wide ? boost::endian::load_big_u64(in.take(8).data()) : minor;
-  if (depth > max_cbor_depth || (minor >= one_byte && !wide)) {
-    throw BadInput("a value is not CBOR as Reins writes it");
-  }
+  require_cbor(minor < one_byte || wide);
   Json json;
   if (major == table) {
     auto& object = json.emplace_object();
     for (std::uint64_t left = argument; left > 0; --left) {
-      const Json key = take_item(in, depth + 1);
-      object[key.as_string()] = take_item(in, depth + 1);
+      const Json key = take_item(in, depth + 1, items);
+      require_cbor(key.is_string());
+      object[key.get_string()] = take_item(in, depth + 1, items);
     }
   } else if (major == list) {
     auto& array = json.emplace_array();
     while (array.size() < argument) {
-      array.push_back(take_item(in, depth + 1));
+      array.push_back(take_item(in, depth + 1, items));
     }
   } else if (major == utf8) {
     json = text_of(in.take(argument));
   } else if (major == positive && argument > INT64_MAX) {
     json = argument;
   } else if (major == positive || major == negative) {
+    require_cbor(argument <= INT64_MAX);
     json = static_cast<std::int64_t>(major == negative ? ~argument : argument);
-  } else if (wide) {
+  } else if (major == simple && wide) {
     json = std::bit_cast<double>(argument);
-  } else if (argument != none) {
-    json = argument == yes;
+  } else {
+    require_cbor(major == simple && minor >= no && minor <= none);
+    json = minor == none ? Json() : Json(minor == yes);
   }
   return json;
 }
@@ -109,7 +122,10 @@ Bytes to_cbor(const Json& json) {
 
 Json from_cbor(std::span<const std::uint8_t> bytes) {
   Cursor in(bytes);
-  return take_item(in, 0);
+  std::size_t items = 0;
+  Json json = take_item(in, 0, items);
+  require_cbor(in.rest().empty());
+  return json;
 }
 
 }  // namespace reins::record

@@ -54,11 +54,22 @@ Json with_ros_fields(Json value) {
   const ros::Type* type = name != nullptr && name->is_string() ? ros::find_type(name->get_string()) : nullptr;
   for (const char* part : {"message", "fallback"}) {
     Json* hex = type != nullptr ? value.as_object().if_contains(part) : nullptr;
-    if (hex != nullptr && !hex->as_string().empty()) {
-      *hex = type->to_json(from_hex(hex->as_string()));
+    if (hex != nullptr && hex->is_string() && !hex->get_string().empty()) {
+      *hex = type->to_json(from_hex(hex->get_string()));
     }
   }
   return value;
+}
+
+Json outputs_in(ByteView cbor) {
+  const auto is_output = [](const Json& pair) {
+    return pair.is_array() && pair.get_array().size() == 2 && pair.at(0).is_string();
+  };
+  Json outputs = from_cbor(cbor);
+  if (!outputs.is_array() || !std::ranges::all_of(outputs.get_array(), is_output)) {
+    throw BadInput("it is damaged: a turn's outputs are no list of ports and values");
+  }
+  return outputs;
 }
 
 }  // namespace
@@ -67,7 +78,7 @@ std::vector<Difference> differences(ByteView recorded, ByteView replayed) {
   if (std::ranges::equal(recorded, replayed)) {
     return {};
   }
-  const std::array sides{from_cbor(recorded), from_cbor(replayed)};
+  const std::array sides{outputs_in(recorded), outputs_in(replayed)};
   std::vector<std::string> ports;
   std::map<std::string, std::array<boost::json::array, 2>> values;
   for (std::size_t side = 0; side < sides.size(); ++side) {

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <boost/describe/enum_from_string.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/json/value.hpp>
@@ -12,6 +14,8 @@
 
 namespace reins::record {
 namespace {
+
+constexpr Duration longest_run = 1'000'000'000s;
 
 /// The body as a `T`, or null if it is something else.
 template <class T>
@@ -152,7 +156,21 @@ Event event_in(const Record& record) {
 }
 
 Json bus_message_in(const Record& record) {
-  return boost::json::parse(ros::decode<std_msgs::String>(record.cdr).data);
+  boost::json::error_code error;
+  Json message = boost::json::parse(ros::decode<std_msgs::String>(record.cdr).data, error);
+  if (error) {
+    throw BadInput("it is damaged: a message between actors is not JSON");
+  }
+  return message;
+}
+
+TurnRecord turn_in(const Record& record) {
+  auto turn = ros::decode<TurnRecord>(record.cdr);
+  if (Turn::Cue{turn.cue} > Turn::Cue::timer || Duration(turn.waited_ns) < -longest_run ||
+      Duration(turn.waited_ns) > longest_run) {
+    throw BadInput("it is damaged: a turn has no cue, or its input lies outside the run");
+  }
+  return turn;
 }
 
 Body input_in(const TurnRecord& turn, const MessageType& type) {
@@ -178,14 +196,13 @@ mcap::Channel channel_for(const Record& record) {
 }
 
 std::optional<Record> record_in(const mcap::Message& message, std::uint64_t start_ns) {
-  constexpr std::uint64_t longest_run_ns = 1'000'000'000'000'000'000;
   const mcap::Dictionary& metadata = message.channel->metadata;
   Kind kind{};
   if (!metadata.contains("reins_kind") || !metadata.contains("reins_name") ||
       !boost::describe::enum_from_string(metadata.at("reins_kind").c_str(), kind)) {
     return std::nullopt;
   }
-  if (message.time_ns - start_ns > longest_run_ns) {
+  if (std::cmp_greater(message.time_ns - start_ns, longest_run.count())) {
     throw BadInput("it is damaged: a message lies outside the run");
   }
   return Record{kind,

@@ -71,6 +71,7 @@ Bytes encode_outputs(const std::vector<Turn::Output>& outputs);
 can::Frame frame_in(ByteView cdr);
 Event event_in(const Record& record);
 Json bus_message_in(const Record& record);
+TurnRecord turn_in(const Record& record);
 Body input_in(const TurnRecord& turn, const MessageType& type);
 
 /// The channel that such a record belongs in.

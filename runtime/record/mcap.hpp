@@ -127,6 +127,7 @@ class Reader {
 
   std::ifstream in_;
   std::uint64_t size_ = 0;
+  std::uint64_t unpacked_bytes_ = 0;
   Extras extras_;
   bool was_closed_ = false;
   std::map<std::uint16_t, std::string> types_;

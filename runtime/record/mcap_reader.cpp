@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::uint64_t head_bytes = 9;
 constexpr std::uint64_t max_record_bytes = 128 << 20;
+constexpr std::uint64_t max_packing_ratio = 1000;  // Real recordings pack about 20 to 1.
 
 std::string take_text(Cursor& in) { return text_of(in.sized<std::uint32_t>()); }
 
@@ -55,6 +56,9 @@ Bytes unpack_chunk(Cursor in) {
 
 Reader::Reader(const std::filesystem::path& file) {
   std::error_code error;
+  if (const auto status = std::filesystem::status(file, error); !error && !is_regular_file(status)) {
+    throw BadInput("it is a folder, a pipe or a device, and not a file");
+  }
   size_ = std::filesystem::file_size(file, error);
   if (!error) {
     in_.open(file, std::ios::binary);
@@ -67,6 +71,10 @@ Reader::Reader(const std::filesystem::path& file) {
     throw BadInput("it is not an MCAP file");
   }
   read_extras();
+  in_.seekg(-std::ssize(magic), std::ios::end);
+  if (!was_closed_ && size_ > magic.size() && text_of(read(magic.size())) == magic) {
+    throw BadInput("it is damaged: it was closed, but its records do not lead to its end");
+  }
   in_.seekg(magic.size());
 }
 
@@ -128,6 +136,9 @@ std::optional<Message> Reader::next() {
     } else if (buffer_ = read(head->size); head->op == Op::chunk) {
       buffer_ = unpack_chunk(Cursor(buffer_));
       chunk_ = Cursor(buffer_);
+      if ((unpacked_bytes_ += buffer_.size()) > max_record_bytes + max_packing_ratio * size_) {
+        throw BadInput(fmt::format("it unpacks to more than {} times its size", max_packing_ratio));
+      }
     } else {
       message = take(head->op, Cursor(buffer_));
     }

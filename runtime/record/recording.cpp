@@ -11,6 +11,10 @@ constexpr std::size_t chunk_bytes = 1 << 20;
 constexpr Duration sorting_window = 2s;
 constexpr std::size_t max_window_bytes = 64 << 20;
 
+std::size_t bytes_in(const Record& record) {
+  return sizeof record + record.name.size() + record.type.size() + record.cdr.size();
+}
+
 }  // namespace
 
 RecordingWriter::RecordingWriter(const std::filesystem::path& file, const Setup& setup, Notices& notices)
@@ -52,14 +56,14 @@ std::optional<Record> Recording::next() {
       break;
     }
     if (auto record = record_in(*message, setup_.start_ns)) {
-      window_bytes_ += sizeof(Record) + record->cdr.size();
+      window_bytes_ += bytes_in(*record);
       window_.emplace(record->time, std::move(*record));
     }
   }
   if (window_.empty()) {
     return std::nullopt;
   }
-  window_bytes_ -= sizeof(Record) + window_.begin()->second.cdr.size();
+  window_bytes_ -= bytes_in(window_.begin()->second);
   return std::move(window_.extract(window_.begin()).mapped());
 }
 

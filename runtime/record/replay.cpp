@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <reins/runtime/record/replay.hpp>
-#include <reins/runtime/ros/type.hpp>
 
 namespace reins::record {
 namespace {
@@ -35,7 +34,7 @@ void Replay::play(const Record& record) {
   if (record.kind != Kind::turn) {
     return;
   }
-  const auto turn = ros::decode<TurnRecord>(record.cdr);
+  const auto turn = turn_in(record);
   Player& player = player_of(record);
   if (player.actor != nullptr && turn.number != player.next_number++) {
     gap_ = gap_.value_or(record.time);

@@ -51,8 +51,8 @@ const std::string& entry(const mcap::Dictionary& dictionary, const std::string& 
 std::uint64_t whole_number(const mcap::Dictionary& dictionary, const std::string& key) {
   const std::string& text = entry(dictionary, key);
   std::uint64_t number = 0;
-  if (text.empty() ||
-      std::from_chars(text.data(), text.data() + text.size(), number).ptr != text.data() + text.size()) {
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, number) != std::from_chars_result{end}) {
     throw BadInput(fmt::format("it is damaged: its {} is no number", key));
   }
   return number;

@@ -2,16 +2,48 @@
 
 #include <algorithm>
 #include <charconv>
+#include <sstream>
 
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 namespace reins::cli {
 namespace {
 
 /// Bounds what aliases can expand to. The walk follows the type, which bounds the nesting.
-constexpr int max_message_values = 100'000;
+constexpr std::size_t max_spelt_bytes = 256 << 10;
+
+void spend(std::size_t& budget, const YAML::Node& node) {
+  const std::size_t bytes = node.Scalar().size() + 1;
+  if (bytes > budget) {
+    throw BadInput(
+        fmt::format("with its aliases, the message passes the limit of {} bytes", max_spelt_bytes));
+  }
+  budget -= bytes;
+}
+
+// YAML::Load ignores what follows the first value, and LoadAll never returns from a comma there.
+bool is_one_document(const std::string& text) {
+  using YAML::anchor_t, YAML::Mark;
+  using Style = YAML::EmitterStyle::value;
+  struct : YAML::EventHandler {
+    void OnDocumentStart(const Mark&) override {}
+    void OnDocumentEnd() override {}
+    void OnNull(const Mark&, anchor_t) override {}
+    void OnAlias(const Mark&, anchor_t) override {}
+    void OnScalar(const Mark&, const std::string&, anchor_t, const std::string&) override {}
+    void OnSequenceStart(const Mark&, const std::string&, anchor_t, Style) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(const Mark&, const std::string&, anchor_t, Style) override {}
+    void OnMapEnd() override {}
+  } ignore;
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  return parser.HandleNextDocument(ignore) && !parser.HandleNextDocument(ignore);
+}
 
 Json yaml_scalar(const YAML::Node& node) {
   const bool quoted = node.Tag() == "!";
@@ -35,10 +67,8 @@ Json yaml_scalar(const YAML::Node& node) {
 }
 
 /// YAML leaves open whether `1` is a string, so `shape` decides. What does not fit it is left to from_json.
-Json yaml_to_json(const YAML::Node& node, const ros::Shape* shape, int& budget) {
-  if (--budget < 0) {
-    throw BadInput(fmt::format("the message has more than {} values", max_message_values));
-  }
+Json yaml_to_json(const YAML::Node& node, const ros::Shape* shape, std::size_t& budget) {
+  spend(budget, node);
   Json json;
   if (node.IsScalar()) {
     json =
@@ -51,6 +81,7 @@ Json yaml_to_json(const YAML::Node& node, const ros::Shape* shape, int& budget) 
   } else if (node.IsMap() && shape != nullptr) {
     json.emplace_object();
     for (const auto& member : node) {
+      spend(budget, member.first);
       const std::string& key = member.first.Scalar();
       const auto field = std::ranges::find(shape->fields, key, &ros::Shape::Field::name);
       const ros::Shape* inner = field == shape->fields.end() ? nullptr : field->shape;
@@ -74,29 +105,20 @@ const ros::Type& message_type(const std::string& name) {
 }
 
 Bytes parse_message(const ros::Type& type, const std::string& text) try {
-  int budget = max_message_values;
-  const std::vector<YAML::Node> documents = YAML::LoadAll(text);
-  if (documents.size() != 1) {
+  if (!is_one_document(text)) {
     throw BadInput("the message must be one YAML or JSON value, such as '{data: true}'");
   }
-  return type.from_json(yaml_to_json(documents[0], type.shape, budget));
+  std::size_t budget = max_spelt_bytes;
+  return type.from_json(yaml_to_json(YAML::Load(text), type.shape, budget));
+} catch (const YAML::DeepRecursion&) {
+  throw BadInput("the message is not YAML or JSON of any type: it is nested too deeply");
 } catch (const YAML::Exception& error) {
   throw BadInput(fmt::format("the message is not YAML or JSON: {} at line {}, column {}", error.msg,
                              error.mark.line + 1, error.mark.column + 1));
 }
 
 std::string show_message(const ros::Type* type, std::span<const std::uint8_t> cdr) {
-  std::string line;
-  // JSON has escaped the other control characters, but not U+007F to U+009F.
-  for (const char letter : to_text(type != nullptr ? type->to_json(cdr) : Json{{"cdr", to_hex(cdr)}})) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool c1_control = line.ends_with('\xC2') && byte >= 0x80 && byte < 0xA0;
-    if (c1_control) {
-      line.pop_back();
-    }
-    line += c1_control || byte == 0x7F ? fmt::format("\\u{:04x}", byte) : std::string(1, letter);
-  }
-  return line;
+  return to_text(type != nullptr ? type->to_json(cdr) : Json{{"cdr", to_hex(cdr)}});
 }
 
 }  // namespace reins::cli

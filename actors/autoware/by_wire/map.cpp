@@ -2,26 +2,24 @@
 #include <charconv>
 #include <cmath>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
 #include <reins/actors/autoware/by_wire/map.hpp>
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/text.hpp>
+#include <reins/runtime/base/utf8.hpp>
 
 namespace reins::autoware {
 namespace {
 
 constexpr std::size_t max_map_bytes = 1 << 20;
+constexpr std::size_t max_axis_values = 256;  // Each command goes through every row.
 
 struct CsvRow {
   std::size_t line = 1;
   std::vector<std::string> cells{""};
 };
-
-std::string trimmed(const std::string& cell) {
-  const std::size_t first = cell.find_first_not_of(" \t");
-  return first == std::string::npos ? "" : cell.substr(first, cell.find_last_not_of(" \t") + 1 - first);
-}
 
 /// The rows that hold anything but Excel's "sep=", without the empty cells that pad them. The first comma,
 /// semicolon or tab outside quotes shows what separates cells.
@@ -38,7 +36,7 @@ std::vector<CsvRow> split_csv(std::string_view text) {
     } else if (letter == '"') {
       quoted = !quoted;
     } else if (!quoted && separators.find(letter) != std::string_view::npos) {
-      const bool may_be_padding = letter == '\t' && trimmed(rows.back().cells.back()).empty();
+      const bool may_be_padding = letter == '\t' && boost::trim_copy(rows.back().cells.back()).empty();
       separators = may_be_padding ? separators : text.substr(at, 1);
       rows.back().cells.emplace_back();
     } else {
@@ -46,7 +44,9 @@ std::vector<CsvRow> split_csv(std::string_view text) {
     }
   }
   for (CsvRow& row : rows) {
-    std::ranges::transform(row.cells, row.cells.begin(), trimmed);
+    for (std::string& cell : row.cells) {
+      boost::trim(cell);
+    }
     while (!row.cells.empty() && row.cells.back().empty()) {
       row.cells.pop_back();
     }
@@ -69,6 +69,9 @@ double number_in(const std::string& cell, const std::string& place) {
 
 void append_to_axis(std::vector<double>& axis, const std::string& cell, std::string_view name,
                     const std::string& place) {
+  if (axis.size() == max_axis_values) {
+    throw BadInput(fmt::format("{}: a map has at most {} {}s", place, max_axis_values, name));
+  }
   const double value = number_in(cell, fmt::format("{}: {} number {}", place, name, axis.size() + 1));
   if (!axis.empty() && value <= axis.back()) {
     throw BadInput(fmt::format("{}: {} {} follows {}, but they must rise", place, name, value, axis.back()));
@@ -93,11 +96,7 @@ CalibrationMap CalibrationMap::load(const std::filesystem::path& file, MapKind k
   const char* command = kind == MapKind::steer ? "steering command" : "pedal";
   const char* state = kind == MapKind::steer ? "tire angle" : "speed";
   const std::string text = read_file(file, max_map_bytes);
-  if (text.find('\0') != std::string::npos) {
-    throw BadInput(fmt::format("{} is UTF-16 or no text at all; save it as CSV in UTF-8", file.string()));
-  }
-  const std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  const auto rows = split_csv(std::string_view(text).substr(text.starts_with(byte_order_mark) ? 3 : 0));
+  const auto rows = split_csv(without_byte_order_mark(text, file.string()));
   if (rows.size() < 3 || rows.front().cells.size() < 3) {
     throw BadInput(
         fmt::format("{}: a map's first row is a label and at least two {}s, with no title above it, and at "

@@ -42,7 +42,7 @@ class Slcan(harness.Case):
     def test_reports_a_damaged_line_and_makes_no_frame_of_it(self):
         bus = self.start()
         damaged = ["t1232\x1b[", "t12", "t123201", "t8000", "t1239" + "00" * 12, "t1231GG", "T200000000",
-                   "t1231AAt1241BB", "t1238" + "0" * 2000, "t1231-1", "t+230"]
+                   "t1231AAt1241BB", "t1238" + "0" * 2000, "t1231-1", "t+230", "t" * 512 + "t1260"]
         self.adapter.say("\r".join(damaged) + "\rt1250\r")
         bus.carries(["125#"])
         bus.says("the adapter sent 't1232")

@@ -93,6 +93,7 @@ TEST(RosCommandInput, IsRefusedWithItsCause) {
       {{"pub", "/a", twist, "{linear: {x: '1'}}"}, "must be a number"},
       {{"pub", "/a", twist, "{linear: "}, "not YAML or JSON"},
       {{"pub", "/a", twist, std::string(100'000, '[')}, "not YAML or JSON"},
+      {{"pub", "/a", twist, "{}\n---\n{}"}, "must be one YAML or JSON value"},
       {{"pub", "/a", twist, "&loop {linear: *loop}"}, "no field 'linear.linear'"},
       {{"pub", "/a", twist, "--rate", "nan"}, "must be from"},
       {{"pub", "/a b", twist}, "is no ROS name"},

@@ -55,9 +55,10 @@ TEST(Dbc, ReadsFilesAsPeopleSaveThem) {
 TEST(Dbc, MarksBytesThatAreNotUtf8) {
   const Database database = parse_dbc(
       "BO_ 1 F: 1 A\n SG_ t : 0|8@1+ (1,0) [0|0] \"\xB0"
-      "C\" A\nCM_ \"caf\xE9\";",
+      "C\" A\nCM_ \"caf\xE9\";\nVAL_ 1 t 0 \"arr\xEAt\xE9\";",
       "a.dbc");
   EXPECT_EQ(database.frame("F").signal("t").unit, "\uFFFDC");
+  EXPECT_EQ(database.frame("F").signal("t").labels.at(0), "arr\uFFFDt\uFFFD");
 }
 
 TEST(Dbc, ReadsIdsPeriodsAndFormats) {

@@ -59,6 +59,17 @@ TEST(Config, RefusesACycleOfExtends) {
               refuses_with("a cycle"));
 }
 
+TEST(Config, RefusesAKeyOfTooManyPartsHoweverTheyAreSpelt) {
+  for (const std::string part : {".a", " .\t-", R"(."=,\"")", R"(.'\')", ".''"}) {
+    std::string key = "a";
+    for (int parts = 1; parts < 100'000; ++parts) {
+      key += part;
+    }
+    EXPECT_THAT([&] { timeout_in("\n[" + key + "]"); }, refuses_with("car.toml:2: nested more than 32 deep"));
+  }
+  EXPECT_EQ(timeout_in("# " + std::string(100, '.')), 0.5);
+}
+
 TEST(Config, SetTakesTomlOrABareWord) {
   const auto config = Config::parse("[watch]\ntimeout_s = 2", "car.toml");
   config->set("watch.timeout_s=3");

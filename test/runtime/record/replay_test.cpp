@@ -1,17 +1,15 @@
 #include <cmath>
-#include <fstream>
 
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
-#include <reins/runtime/actor/ros.hpp>
 #include <reins/runtime/record/black_box.hpp>
 #include <reins/runtime/record/cbor.hpp>
 #include <reins/runtime/record/recorder.hpp>
 #include <reins/runtime/record/replay.hpp>
-#include <reins/runtime/ros/msg/std_msgs.hpp>
 #include <reins/runtime/scenario/simulate.hpp>
 
+#include "pair.hpp"
 #include "support/files.hpp"
 
 namespace reins::record {
@@ -19,50 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
-
-// The kept recordings were made of these two actors, so they must never change.
-struct Reading {
-  std::optional<double> value;
-  Severity severity = Severity::info;
-  std::vector<Time> times;
-};
-BOOST_DESCRIBE_STRUCT(Reading, (), (value, severity, times))
-constexpr Topic<Reading> readings{"readings", Flow::command};
-
-class Scaler : public Actor {
- public:
-  Scaler(Context& context, double gain) : Actor(context) {
-    subscribe<std_msgs::Float64>(*this, {"/in"}, [this, gain](const std_msgs::Float64& in) {
-      out_({in.data * gain, Severity::warning, {arrival(), never}});
-      silence_.set(now() + timeout_);
-    });
-  }
-
- private:
-  Duration timeout_ = settings().duration("timeout_s", 300ms, {0, 1}, "");
-  Output<Reading> out_ = output(readings);
-  Timer silence_ = timer([this] { out_({}); });
-};
-
-class Teller : public Actor {
- public:
-  explicit Teller(Context& context) : Actor(context) {
-    on(readings, [this](const Reading& reading) {
-      out_.publish({stamp_of(*this, now()), fmt::format("{} {} {}", reading.value.value_or(-1),
-                                                        name_of(reading.severity), reading.times.size())});
-    });
-  }
-
- private:
-  Publisher<std_msgs::Header> out_{*this, {"/out"}};
-};
-
-std::function<void(Vehicle&)> pair_with(double gain) {
-  return [gain](Vehicle& vehicle) {
-    vehicle.add<Scaler>("scaler", lanes::command, gain);
-    vehicle.add<Teller>("teller", lanes::report);
-  };
-}
 
 void record_pair(const fs::path& file) {
   const test::Scratch scratch;
@@ -126,6 +80,32 @@ TEST(RecordingFormat, CborIsTheRfcs) {
   const Json json{{"a", -10}, {"b", {1.1, true, nullptr}}};
   EXPECT_EQ(to_hex(to_cbor(json)), "A2616129616283FB3FF199999999999AF5F6");
   EXPECT_EQ(from_cbor(to_cbor(json)), json);
+}
+
+TEST(RecordingFormat, OtherCborIsRefused) {
+  // A key that is no text, bytes, a tag, `undefined`, a surplus byte, -2^64, and a list of 2^64 - 1.
+  for (const char* hex : {"A10101", "40", "C0", "F7", "0101", "3BFFFFFFFFFFFFFFFF", "9BFFFFFFFFFFFFFFFF"}) {
+    EXPECT_THROW(from_cbor(from_hex(hex)), BadInput) << hex;
+  }
+  EXPECT_THAT([] { from_cbor(Bytes(100'000, 0x81)); }, test::refuses_with("64 levels"));
+  EXPECT_THAT([] { from_cbor(to_cbor(boost::json::array(1'000'000))); }, test::refuses_with("1000000 parts"));
+}
+
+TEST(RecordingFormat, ARecordThatHoldsNonsenseIsCalledDamaged) {
+  const auto damaged = test::refuses_with("it is damaged");
+  for (const char* hex : {"01", "8101", "81820101"}) {
+    EXPECT_THAT([&] { differences(from_hex(hex), encode_outputs({})); }, damaged) << hex;
+  }
+  EXPECT_THAT([] { bus_message_in({.cdr = ros::encode(std_msgs::String{"{"})}); }, damaged);
+  EXPECT_THAT([] { turn_in({.cdr = ros::encode(TurnRecord{.cue = 3})}); }, damaged);
+  EXPECT_THAT([] { turn_in({.cdr = ros::encode(TurnRecord{.waited_ns = INT64_MIN})}); }, damaged);
+}
+
+TEST_F(PairRecording, ADamagedLengthDoesNotPassForAFileThatWasCutShort) {
+  std::string bytes = read_file(file, 1 << 20);
+  constexpr std::size_t compression_in_chunk = 41;
+  bytes[bytes.find("zstd") - compression_in_chunk + 8] = 1;
+  EXPECT_THAT([&] { Recording(scratch.write("bad.mcap", bytes)); }, test::refuses_with("it was closed"));
 }
 
 TEST_F(PairRecording, HoldsNoPluginsCode) { EXPECT_TRUE(Recording(file).setup().files.empty()); }

@@ -81,7 +81,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void take(ErrorCode error) {
     unanswered_ = ++requests_;
     if (error == http::error::body_limit || error == http::error::header_limit) {
-      refuse(http::status::payload_too_large, "the request is too long");
+      refuse(http::status::payload_too_large,
+             fmt::format("a request has at most {} bytes of headers and {} of body", max_header_bytes,
+                         Console::max_request_bytes));
     } else if (error == http::error::end_of_stream || !socket_.is_open()) {
       drop();
     } else if (error) {

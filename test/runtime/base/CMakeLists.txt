@@ -1,0 +1,1 @@
+reins_add_test(test_base)
