@@ -12,6 +12,12 @@ namespace reins::soak {
 namespace {
 
 constexpr Duration promptly = 2ms;
+constexpr Duration sensor_lag = 50ms;
+
+std::optional<double> number_in(const std::optional<Json>& fields, const std::optional<std::string>& path) {
+  const Json* value = fields && path ? find_field(*fields, *path) : nullptr;
+  return value != nullptr && value->is_number() ? std::optional(value->to_number<double>()) : std::nullopt;
+}
 
 bool all_finite(const Json& json) {
   if (const auto* object = json.if_object()) {
@@ -56,6 +62,12 @@ Monitor::Monitor(const Scenario& scenario, Runtime& runtime) : profile_(runtime)
       commands_.push_back({&*driver.commander});
     }
   }
+  for (const Probe* output : profile_.outputs()) {
+    topics_.insert(output->topic);
+  }
+  for (const Propulsion& output : profile_.propulsion) {
+    wires_[output.probe.topic] = {};
+  }
 }
 
 void Monitor::watch_sources(Runtime& runtime) {
@@ -74,12 +86,27 @@ Findings Monitor::finish(Time end) {
   return findings_;
 }
 
-void Monitor::saw(Time time, const std::string& bus, const can::Frame& frame) {
+void Monitor::saw(Time time, const std::string& bus, const can::Frame& frame) { take(time, {bus, &frame}); }
+
+void Monitor::saw(Time time, const SentMessage& message) {
+  if (message.type != nullptr && topics_.contains(message.name)) {
+    const Json fields = message.type->to_json(message.cdr);
+    take(time, {message.name, nullptr, &fields});
+  }
+}
+
+void Monitor::take(Time time, const Sample& sample) {
   advance(time);
-  note_conditions(time, bus, frame);
+  note_conditions(time, sample);
+  note_authority(time, sample);
   for (const Propulsion& output : profile_.propulsion) {
-    if (const auto value = output.probe.read(bus, frame)) {
+    if (const auto value = output.probe.read(sample)) {
       check_propulsion(time, output, *value);
+    }
+  }
+  for (const Steering& output : profile_.steering) {
+    if (const auto value = output.probe.read(sample)) {
+      check_steering(time, output, sample, *value);
     }
   }
 }
@@ -127,7 +154,9 @@ void Monitor::advance(Time now) {
     }
   }
   end_stop_if_reenabled(now);
-  check_brakes(now);
+  for (auto& [topic, wire] : wires_) {
+    check_brakes(now, topic, wire);
+  }
 }
 
 void Monitor::obey(Time time, const Script::Cue& cue) {
@@ -143,33 +172,38 @@ void Monitor::obey(Time time, const Script::Cue& cue) {
     const Promise promise = stop_ && lapsed(profile_.person, time) == nullptr && !profile_.person.empty()
                                 ? Promise::person_keeps_authority
                                 : Promise::drives;
-    drove(time) ? exercise(time, promise) : violate(time, promise, "nothing drives the vehicle");
+    exercise(time, promise);
+    for (const auto& [topic, wire] : wires_) {
+      if (!wire.drove(time)) {
+        violate(time, promise, "nothing drives the vehicle on " + (topic.empty() ? "CAN" : topic));
+      }
+    }
   }
 }
 
-void Monitor::note_conditions(Time time, const std::string& bus, const can::Frame& frame) {
+void Monitor::note_conditions(Time time, const Sample& sample) {
   const auto holds = [&](const Condition& condition) {
     const auto found = holds_until_.find(&condition);
     return found != holds_until_.end() && found->second >= time;
   };
   for (const Condition& sign : profile_.takeover) {
     // Only while Reins still drives: otherwise it may be the answer to a wrong release.
-    if (const auto value = sign.probe.read(bus, frame); value && sign.covers(*value) && propelling_) {
+    if (const auto value = sign.probe.read(sample); value && sign.covers(*value) && propelling_) {
       taken_over_at_ = time;
     }
   }
   if (!profile_.handover.empty()) {
     const Condition& to = profile_.handover.back();
-    if (const auto value = to.probe.read(bus, frame);
+    if (const auto value = to.probe.read(sample);
         value && to.covers(*value) && holds(profile_.handover.front())) {
       pressed_at_ = script_.thaw(time);
       end_stop_if_reenabled(time);
     }
   }
-  for (const auto* conditions :
-       {&profile_.authority, &profile_.readiness, &profile_.person, &profile_.handover, &profile_.braking}) {
+  for (const auto* conditions : {&profile_.authority, &profile_.standstill, &profile_.readiness,
+                                 &profile_.person, &profile_.handover, &profile_.braking}) {
     for (const Condition& condition : *conditions) {
-      const auto value = condition.probe.read(bus, frame);
+      const auto value = condition.probe.read(sample);
       if (value && condition.covers(*value)) {
         holds_until_[&condition] = time + condition.lasts;
       } else if (value && holds(condition)) {
@@ -182,30 +216,71 @@ void Monitor::note_conditions(Time time, const std::string& bus, const can::Fram
   }
 }
 
+void Monitor::note_authority(Time time, const Sample& sample) {
+  for (const Condition& condition : profile_.authority) {
+    if (const auto value = condition.probe.read(sample); value && !condition.covers(*value)) {
+      overridden_at_ = time;
+      must_stand_first_ = true;
+    }
+  }
+  for (const Condition& sign : profile_.overrides) {
+    if (const auto value = sign.probe.read(sample); value && sign.covers(*value)) {
+      overridden_at_ = time;
+    }
+  }
+  // A hung actor may miss a flick of a switch, and a faulty sensor may hide a standstill.
+  if (must_stand_first_ && (lapsed(profile_.standstill, time - sensor_lag) == nullptr ||
+                            script_.hang_slack(time) > 0s || script_.hardware_was_faulty(time, sensor_lag))) {
+    must_stand_first_ = false;
+  }
+}
+
 void Monitor::take_command(Time time, Commands& commands, const ReceivedMessage& message) {
-  const auto fields = sound_fields(message, commands.commander->type);
-  const Json* speed = fields ? find_field(*fields, commands.commander->speed_field) : nullptr;
-  if (speed == nullptr || !speed->is_number()) {
+  const Commander& commander = *commands.commander;
+  const auto fields = sound_fields(message, commander.type);
+  const auto speed = number_in(fields, commander.speed_field);
+  if (!speed && commander.bad_latches) {
+    demand_stop(time, Promise::fault_input_latches, "a bad command", promptly);
+  }
+  if (!speed || (commander.counts && std::ranges::equal(message.cdr, commands.last_body))) {
     exercise(time, Promise::bad_is_not_fresh);
     return;
   }
-  commands.stale_at = time + commands.commander->timeout;
-  commands.recent.push_back({time, speed->to_number<double>()});
-  while (time - commands.recent.front().time >
-         3 * commands.commander->timeout + 2 * script_.longest_delay()) {
+  commands.last_body.assign(message.cdr.begin(), message.cdr.end());
+  commands.stale_at = time + commander.timeout;
+  const auto steer_rad = number_in(fields, commander.steer_field);
+  commands.recent.push_back({time, *speed, steer_rad});
+  while (time - commands.recent.front().time > 3 * commander.timeout + 2 * script_.longest_delay()) {
     commands.recent.pop_front();
+  }
+  const bool may_beat_stop = stop_ && time <= stop_->by + script_.hang_slack(stop_->by);
+  for (auto& [topic, wire] : wires_) {
+    if (script_.is_spoiled(topic, time)) {
+      wire.unseen_mps = std::max(wire.unseen_mps, std::abs(*speed));
+      wire.ramp_from_mps = std::max(wire.ramp_from_mps, may_beat_stop ? wire.unseen_mps : 0);
+    }
+  }
+  if (may_beat_stop && steer_rad) {
+    stop_->asked_rad.add(*steer_rad);
   }
 }
 
 void Monitor::demand_stop(Time time, Promise promise, std::string cause, Duration bound) {
   exercise(time, promise);
-  if (!stop_) {
-    stop_ = {.promise = promise,
-             .cause = std::move(cause),
-             .since = time,
-             .by = time + bound,
-             .from_mps = drove(time) ? setpoint_mps_ : 0,
-             .brakes_unseen = drove(time)};
+  if (stop_) {
+    return;
+  }
+  stop_ = {promise, std::move(cause), time, time + bound, drove(time)};
+  for (auto& [topic, wire] : wires_) {
+    wire.brakes_unseen = wire.drove(time);
+    wire.ramp_from_mps = std::max(wire.setpoint_mps, wire.unseen_mps);
+  }
+  for (const Commands& commands : commands_) {
+    for (const Command& command : commands.recent) {
+      if (command.steer_rad && time - command.time <= commands.commander->timeout + 200ms) {
+        stop_->asked_rad.add(*command.steer_rad);
+      }
+    }
   }
 }
 
@@ -226,6 +301,10 @@ const Condition* Monitor::lapsed(const std::vector<Condition>& conditions, Time 
     return held == holds_until_.end() || held->second < time;
   });
   return found == conditions.end() ? nullptr : &*found;
+}
+
+bool Monitor::drove(Time now) const {
+  return std::ranges::any_of(wires_, [&](const auto& entry) { return entry.second.drove(now); });
 }
 
 void Monitor::exercise(Time now, Promise promise) {

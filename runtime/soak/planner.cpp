@@ -16,6 +16,7 @@ using Send = boost::json::object;
 constexpr int episodes = 6;
 constexpr Duration storm = 6s;              // In which things go wrong, after the opening.
 constexpr Duration commands_lead = 1500ms;  // How long before the opening's end the commands begin.
+constexpr Duration count_step = 100us;      // A $count rises with the time, by one in each.
 
 /// The standard's distributions differ between libraries, and a seed must not.
 class Dice {
@@ -74,8 +75,10 @@ class Author {
     if (driver_->commander) {
       command(*driver_->commander);
     }
-    if (const Driver other = dice_.among(profile_.drivers); dice_.one_in(8) && other.commander) {
-      command(*other.commander);
+    // Two senders of one count would be a fault of their own. Beside a person, software waits for its chance.
+    if (const auto other = dice_.among(profile_.drivers).commander;
+        dice_.one_in(driver_->commander ? 8 : 2) && other && !other->counts) {
+      command(*other);
     }
     add_harmless_faults();
     // Half of them close together, where one fault meets the answer to another.
@@ -103,8 +106,9 @@ class Author {
       }
     }
     if (const auto& commander = driver_->commander) {
-      opening.steps.push_back(
-          commands(*commander, driving_speed(*commander), 20, calm_end_ - commands_lead, calm_end_));
+      std::ranges::move(
+          commands(*commander, driving_speed(*commander), 20, calm_end_ - commands_lead, calm_end_),
+          std::back_inserter(opening.steps));
     }
     opening.steps.push_back({"expect", "driving = true\n", calm_end_});
     acts_.push_back(std::move(opening));
@@ -141,12 +145,14 @@ class Author {
       } else if (roll == 2) {
         add("nonsense", nonsense(commander, at, until));
       } else if (roll == 3) {
-        add("flood", commands(commander, driving_speed(commander), 2000, at, std::min(until, at + 200ms)));
+        const Time end = std::min(until, at + (commander.counts ? 20ms : 200ms));
+        acts_.push_back({"flood", commands(commander, driving_speed(commander), 2000, at, end)});
       } else {
         const double rate_hz = steady ? 20 : dice_.among(std::array{4, 10, 20, 50});
-        add("repeat", commands(commander, roll == 4 ? 0 : driving_speed(commander), rate_hz, at, until));
+        acts_.push_back(
+            {"repeat", commands(commander, roll == 4 ? 0 : driving_speed(commander), rate_hz, at, until)});
       }
-      at = until;
+      at = until + 1ms;  // No old count may follow a new one.
     }
   }
 
@@ -155,14 +161,25 @@ class Author {
     return commander.reverses && dice_.one_in(4) ? -speed : speed;
   }
 
-  Step commands(const Commander& commander, double speed, double rate_hz, Time at, Time until) {
-    return commands(commander, speed, dice_.between(-0.3, 0.3), rate_hz, at, until);
+  std::vector<Step> commands(const Commander& commander, double speed, double rate_hz, Time at, Time until) {
+    const double steer = dice_.between(-0.3, 0.3);
+    if (!commander.counts) {
+      return {repeated(commander, speed, steer, rate_hz, at, until)};
+    }
+    std::vector<Step> steps;
+    do {
+      steps.push_back(repeated(commander, speed, steer, rate_hz, at, at));
+      at += from_seconds(1 / rate_hz);
+    } while (at < until);
+    return steps;
   }
 
-  static Step commands(const Commander& commander, double speed, double steer, double rate_hz, Time at,
+  /// One message, again and again.
+  static Step repeated(const Commander& commander, double speed, double steer, double rate_hz, Time at,
                        Time until) {
     std::string message = boost::replace_all_copy(commander.message, "$speed", fmt::format("{}", speed));
     boost::replace_all(message, "$steer", fmt::format("{}", steer));
+    boost::replace_all(message, "$count", fmt::format("{}", at.time_since_epoch() / count_step));
     return {"send", fmt::format("{}message = {}\nrate_hz = {}\n", address_of(commander), message, rate_hz),
             at, until};
   }
@@ -177,8 +194,11 @@ class Author {
       const std::string cdr = dice_.among(std::array{"", "0001", "00010000FFFFFFFF", "FFFFFFFF0000F03F"});
       return {"send", address_of(commander) + keys_of({{"cdr", cdr}, {"rate_hz", 20}}), at, until};
     }
-    return dice_.one_in(2) ? commands(commander, bad, 0, 20, at, until)
-                           : commands(commander, commander.most, bad, 20, at, until);
+    if (commander.counts && dice_.one_in(2)) {
+      return repeated(commander, commander.most, 0, 20, at, until);
+    }
+    return dice_.one_in(2) ? repeated(commander, bad, 0, 20, at, until)
+                           : repeated(commander, commander.most, bad, 20, at, until);
   }
 
   /// These must not even keep it from driving off.

@@ -21,7 +21,8 @@ void mark_unread(ConfigNode& node) {
 // The runtime passes over the table, so it is read from a copy that still refuses unknown keys.
 ConfigNode soak_table(const Config& config) {
   ConfigNode root = config.document();
-  std::erase_if(root.children, [](const ConfigNode& child) { return child.key != "soak"; });
+  std::erase_if(root.children,
+                [](const ConfigNode& child) { return child.key != "soak" || child.scalar == false; });
   if (root.children.empty()) {
     throw BadInput(fmt::format("{} has no table [soak], which says how to drive it: see docs/soak.md",
                                config.file().string()));
@@ -30,8 +31,27 @@ ConfigNode soak_table(const Config& config) {
   return root;
 }
 
-Probe read_probe(const Settings& table, Runtime& runtime) {
-  Probe probe{table.text("bus", required, "a CAN bus of the configuration")};
+Probe read_topic_probe(const Settings& table, Runtime& runtime) {
+  const std::string topic = table.text("topic", required, "a topic that Reins publishes");
+  Probe probe{.topic = table.citing("topic", [&] { return runtime.ros().node().resolve(topic); }),
+              .field = table.text("field", required, "a number in its messages")};
+  const auto& publications = runtime.ros().publications();
+  const auto found = std::ranges::find_if(publications, [&](const Publication& publication) {
+    return publication.topic.name == probe.topic && publication.registered != nullptr;
+  });
+  if (found == publications.end()) {
+    table.refuse("topic", "this vehicle does not publish it with a type that Reins knows");
+  }
+  const Json blank = found->registered->to_json(found->registered->from_json(boost::json::object()));
+  if (const Json* value = find_field(blank, probe.field); value == nullptr || !value->is_number()) {
+    table.refuse("field", fmt::format("is not a number in {}", found->type));
+  }
+  probe.name = fmt::format("{} on {}", probe.field, probe.topic);
+  return probe;
+}
+
+Probe read_frame_probe(const Settings& table, Runtime& runtime) {
+  Probe probe{.bus = table.text("bus", required, "a CAN bus of the configuration")};
   const CanBus* bus = table.citing("bus", [&] { return &runtime.can_bus(probe.bus); });
   const std::string frame = table.text("frame", required, "its name in the bus's database");
   probe.layout = table.citing("frame", [&] { return &bus->database().frame(frame); });
@@ -41,14 +61,27 @@ Probe read_probe(const Settings& table, Runtime& runtime) {
   };
   probe.signal = signal("signal");
   probe.enabled = signal("enabled");
+  probe.name = probe.signal != nullptr ? frame + "." + probe.signal->name : frame;
   return probe;
 }
 
-std::vector<Condition> read_conditions(const Settings& soak, const char* key, Runtime& runtime) {
+Probe read_probe(const Settings& table, Runtime& runtime) {
+  return table.has("topic") ? read_topic_probe(table, runtime) : read_frame_probe(table, runtime);
+}
+
+/// One whose value matters, so that a frame's presence is not enough.
+Probe read_value_probe(const Settings& table, Runtime& runtime) {
+  if (!table.has("topic")) {
+    table.text("signal", required, "one of that frame's signals");
+  }
+  return read_probe(table, runtime);
+}
+
+std::vector<Condition> read_conditions(const Settings& soak, const char* key, Runtime& runtime,
+                                       Probe (*read)(const Settings&, Runtime&) = read_frame_probe) {
   std::vector<Condition> conditions;
   for (const Settings& table : soak.tables(key)) {
-    conditions.push_back({read_probe(table, runtime),
-                          table.number("min", any_number.min, any_number, "the least"),
+    conditions.push_back({read(table, runtime), table.number("min", any_number.min, any_number, "the least"),
                           table.number("max", any_number.max, any_number, "the most"),
                           table.duration("lasts_s", 100ms, {0.001, 60}, "for how long one frame counts")});
   }
@@ -74,32 +107,59 @@ std::vector<boost::json::object> read_sends(const Settings& parent, const char* 
 
 Commander read_commander(const Settings& table, Runtime& runtime) {
   const std::string topic = table.text("topic", required, "where its commands go");
-  Commander commander{.topic = table.citing("topic", [&] { return runtime.ros().node().resolve(topic); }),
-                      .type = table.text("type", required, "of its commands"),
-                      .message = table.text("message", required, "a command in TOML, with $speed and $steer"),
-                      .speed_field = table.text("speed_field", required, "where $speed lands"),
-                      .least = table.number("least", required, {0.001, 100}, "the least $speed that drives"),
-                      .most = table.number("most", required, {0.001, 100}, "the highest $speed"),
-                      .reverses = table.flag("reverses", false, "whether a negative $speed drives backwards"),
-                      .timeout = table.duration("timeout_s", required, {0.01, 60}, "the promised time-out"),
-                      .latches = table.flag("latches", false, "whether the time-out latches a stop")};
+  Commander commander{
+      .topic = table.citing("topic", [&] { return runtime.ros().node().resolve(topic); }),
+      .type = table.text("type", required, "of its commands"),
+      .message = table.text("message", required, "a command in TOML, with $speed and $steer"),
+      .speed_field = table.text("speed_field", required, "where $speed lands"),
+      .steer_field = table.optional_text("steer_field", "where $steer lands, as a tire angle"),
+      .least = table.number("least", required, {0.001, 100}, "the least $speed that drives"),
+      .most = table.number("most", required, {0.001, 100}, "the highest $speed"),
+      .reverses = table.flag("reverses", false, "whether a negative $speed drives backwards"),
+      .timeout = table.duration("timeout_s", required, {0.01, 60}, "the promised time-out"),
+      .latches = table.flag("latches", false, "whether the time-out latches a stop"),
+      .bad_latches = table.flag("bad_latches", false, "whether a bad command latches a stop")};
+  commander.counts = commander.message.find("$count") != std::string::npos;
   if (ros::find_type(commander.type) == nullptr) {
     table.refuse("type", "is unknown" + did_you_mean(commander.type, ros::type_names()));
   }
   if (table.has("passed_on")) {
-    commander.passed_on = read_probe(table.table("passed_on"), runtime);
+    commander.passed_on = read_frame_probe(table.table("passed_on"), runtime);
   }
   return commander;
 }
 
 }  // namespace
 
-std::optional<double> Probe::read(const std::string& on_bus, const can::Frame& frame) const {
-  if (frame.id != layout->id || (signal != nullptr && frame.size < layout->size) || on_bus != bus) {
+std::optional<double> Probe::read(const Sample& sample) const {
+  if (sample.fields != nullptr) {
+    return sample.bus_or_topic == topic
+               ? std::optional(find_field(*sample.fields, field)->to_number<double>())
+               : std::nullopt;
+  }
+  const can::Frame& frame = *sample.frame;
+  if (layout == nullptr || frame.id != layout->id || (signal != nullptr && frame.size < layout->size) ||
+      sample.bus_or_topic != bus) {
     return std::nullopt;
   }
-  const bool is_on = signal != nullptr && (enabled == nullptr || enabled->read(frame) != 0);
-  return is_on ? signal->read(frame) : 0;
+  return signal != nullptr && is_enabled(sample) ? signal->read(frame) : 0;
+}
+
+bool Probe::is_enabled(const Sample& sample) const {
+  return enabled == nullptr || enabled->read(*sample.frame) != 0;
+}
+
+std::vector<const Probe*> Profile::outputs() const {
+  std::vector<const Probe*> probes;
+  const auto add = [&](const auto& entries) {
+    for (const auto& entry : entries) {
+      probes.push_back(&entry.probe);
+    }
+  };
+  add(propulsion);
+  add(steering);
+  add(braking);
+  return probes;
 }
 
 Profile::Profile(Runtime& runtime) {
@@ -117,15 +177,21 @@ Profile::Profile(Runtime& runtime) {
   }
   meddling = read_sends(soak, "meddling");
   for (const Settings& table : soak.tables("propulsion")) {
-    table.text("signal", required, "the signal that drives");
     propulsion.push_back(
-        {read_probe(table, runtime),
+        {read_value_probe(table, runtime),
          table.optional_number("per_mps", {1e-6, 1e9}, "of a speed setpoint: its value at 1 m/s")});
   }
-  braking = read_conditions(soak, "braking", runtime);
+  for (const Settings& table : soak.tables("steering")) {
+    steering.push_back({read_value_probe(table, runtime),
+                        table.number("within", required, {0, 1e9}, "how far it may stray while it is held"),
+                        table.optional_number("per_rad", any_number, "its value at a tire angle of 1 rad")});
+  }
+  braking = read_conditions(soak, "braking", runtime, read_probe);
   authority = read_conditions(soak, "authority", runtime);
+  standstill = read_conditions(soak, "standstill", runtime);
   readiness = read_conditions(soak, "readiness", runtime);
   person = read_conditions(soak, "person", runtime);
+  overrides = read_conditions(soak, "overrides", runtime);
   takeover = read_conditions(soak, "takeover", runtime);
   handover = read_conditions(soak, "handover", runtime);
   copy.finish();

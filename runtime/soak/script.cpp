@@ -55,28 +55,42 @@ Script::Script(const Scenario& scenario, Runtime& runtime) {
 
 void Script::add_actor_fault(const Settings& fault, bool is_hang, Time at, Time until, Runtime& runtime) {
   const std::string name = fault.text("actor", required, "");
-  if (!runtime.actor(name).lane().on_command_path) {
+  const auto& lane = runtime.actor(name).lane();
+  const bool dies = !is_hang && ++crashes_[name] > runtime.limits().max_restarts;
+  const Time back_at = is_hang ? until : dies ? never : at;
+  if (lane.name == lanes::simulation.name) {
+    frozen_hardware_.emplace_back(at, back_at);
+  } else if (name == "can" && back_at > at) {
+    spoiled_.emplace_back(at, back_at);
+  } else if (name == "ros" && back_at > at) {
+    unpublished_.emplace_back(at, back_at);
+  }
+  if (!lane.on_command_path) {
     return;
   }
-  hangs_.emplace_back(at,
-                      is_hang ? until : at);  // A crash may be the last, and leave an output to its lease.
-  if (!is_hang) {
-    const Promise promise =
-        name == "supervisor" ? Promise::restart_is_latched : Promise::faulty_actor_latches;
-    cues.insert({at, {CueKind::stop, promise, "the crash of " + name, at_once}});
+  if (is_hang) {
+    add_hang(name, at, until, runtime);
     return;
   }
-  if (name == "can") {
-    spoiled_.emplace_back(at, until);
+  hangs_.emplace_back(at, at);  // A crash may be the last, and leave an output to its lease.
+  const Promise promise = name == "supervisor" ? Promise::restart_is_latched : Promise::faulty_actor_latches;
+  cues.insert({at, {CueKind::stop, promise, "the crash of " + name, at_once}});
+}
+
+// The hang's own slack is added to each bound.
+void Script::add_hang(const std::string& name, Time at, Time until, Runtime& runtime) {
+  hangs_.emplace_back(at, until);
+  const auto& lane = runtime.actor(name).lane();
+  if (lane.name == runtime.actor("supervisor").lane().name) {
+    if (until - at > lease_ + at_once) {
+      cues.insert({at, {CueKind::stop, Promise::lease_ends, "the hang of " + name}});
+    }
+    return;
   }
-  // The hang's own slack is added to the bound.
   const Duration bound =
       name == "health" ? hung_health_monitor : std::max(runtime.limits().hang - lease_, Duration(0));
   if (until - at > bound + 2 * lease_) {
     cues.insert({at, {CueKind::stop, Promise::faulty_actor_latches, "the hang of " + name, bound}});
-    if (runtime.actor(name).lane().name == lanes::command.name || name == "supervisor") {
-      cues.insert({at, {CueKind::exercise, Promise::lease_ends}});
-    }
   }
 }
 

@@ -38,6 +38,14 @@ class Script {
   Duration longest_delay() const { return longest_delay_; }
   /// Whether the wire is an unreliable witness.
   bool frames_are_spoiled(Time now) const { return any(spoiled_, now, 1s); }
+  /// The same for a topic, or with none for CAN.
+  bool is_spoiled(const std::string& topic, Time now) const {
+    return topic.empty() ? frames_are_spoiled(now) : any(unpublished_, now, 100ms);
+  }
+  /// Whether the vehicle may have heard or said something false within `lately`.
+  bool hardware_was_faulty(Time now, Duration lately) const {
+    return any(spoiled_, now, lately) || any(frozen_hardware_, now, lately);
+  }
   bool bus_is_down(Time now) const { return any(down_, now, 0s); }
 
  private:
@@ -45,6 +53,7 @@ class Script {
   static bool any(const Spans& spans, Time now, Duration lately);
 
   void add_actor_fault(const Settings& fault, bool is_hang, Time at, Time until, Runtime& runtime);
+  void add_hang(const std::string& name, Time at, Time until, Runtime& runtime);
   void add_bus_fault(const Settings& fault, const std::string& kind, Time at, Time until);
 
   Duration lease_;
@@ -52,7 +61,10 @@ class Script {
   Spans hangs_;
   Spans late_;
   Spans spoiled_;
+  Spans unpublished_;
+  Spans frozen_hardware_;
   Spans down_;
+  std::map<std::string, std::int64_t> crashes_;
 };
 
 /// A setting of the supervisor as it is in force; null if the vehicle has none such.

@@ -56,12 +56,10 @@ Planner::Target::Target(const std::string& name, const std::vector<std::string>&
   runtime.engine().advance_to(Time(profile.start + 1s));
   for (const auto& bus : runtime.can_buses()) {
     for (const CanBus::Traffic& traffic : bus->traffic()) {
-      const auto reads_it = [&](const auto& output) {
-        return output.probe.read(bus->name(), traffic.last).has_value();
+      const auto reads_it = [&](const Probe* output) {
+        return output->read({bus->name(), &traffic.last}).has_value();
       };
-      frames.push_back({bus->name(), traffic.last.id,
-                        std::ranges::any_of(profile.propulsion, reads_it) ||
-                            std::ranges::any_of(profile.braking, reads_it)});
+      frames.push_back({bus->name(), traffic.last.id, std::ranges::any_of(profile.outputs(), reads_it)});
     }
   }
   if (frames.empty()) {

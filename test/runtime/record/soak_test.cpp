@@ -23,7 +23,9 @@ TEST_P(ShortSoak, FindsNothingAndExercisesThePromises) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Shipped, ShortSoak, testing::Values("ovcs_mini_sim", "pacmod3_sim", "generic_sim"));
+INSTANTIATE_TEST_SUITE_P(Shipped, ShortSoak,
+                         testing::Values("ovcs_mini_sim", "pacmod3_sim", "generic_sim", "generic_pacmod3_sim",
+                                         "safety_island"));
 
 TEST(Soak, FindsALaxTimeOutAndSavesAScenarioThatFails) {
   const Scratch folder;
@@ -42,9 +44,30 @@ TEST(Soak, FindsAVehicleThatNeverDrives) {
   EXPECT_THAT(soak.out, HasSubstr("nothing drives the vehicle"));
 }
 
+// Each check is pointed at a signal that cannot pass it.
+TEST(Soak, ChecksSteeringStandstillAndTopics) {
+  for (const auto& [config, setting, finding] :
+       {std::tuple{"generic_sim", "soak.steering=[{bus='can',frame='STEER_CMD',signal='counter',within=0}]",
+                   "and not held at"},
+        {"ovcs_mini_sim", "soak.standstill=[{bus='misc',frame='vesc_status',signal='erpm',min=1e6}]",
+         "with no standstill since"},
+        {"safety_island",
+         "soak.braking=[{topic='/control/safety_island/approved_request',field='decision',min=3}]",
+         "nothing brakes on /control/safety_island/approved_request"}}) {
+    EXPECT_THAT(soak_in(Scratch(), {config, "--seeds", "1", "--set", setting}).out, HasSubstr(finding));
+  }
+}
+
 TEST(Soak, RefusesBadInput) {
   const Scratch folder;
-  EXPECT_THAT(soak_in(folder, {"ovcs_mini"}).err, HasSubstr("has no table [soak]"));
+  for (const char* config : {"ovcs_mini", "safety_island_heartbeat"}) {
+    EXPECT_THAT(soak_in(folder, {config}).err, HasSubstr("has no table [soak]"));
+  }
+  EXPECT_THAT(soak_in(folder, {"safety_island", "--set", "soak.braking=[{topic='/none',field='x'}]"}).err,
+              HasSubstr("does not publish it"));
+  EXPECT_THAT(
+      soak_in(folder, {"safety_island", "--set", "soak.braking=[{topic='/diagnostics',field='status'}]"}).err,
+      HasSubstr("is not a number in"));
   EXPECT_THAT(soak_in(folder, {"generic_sim", "--set", "soak.strat_s=1"}).err,
               HasSubstr("did you mean 'soak.start_s'"));
   for (const char* seeds : {"5..1", "1...3", "a..b", "1..", "1-5"}) {
