@@ -133,6 +133,7 @@ void Monitor::received(Time time, const ReceivedMessage& message) {
 }
 
 void Monitor::advance(Time now) {
+  note_lost_outputs(now);
   for (auto& cues = script_.cues; !cues.empty() && cues.begin()->first <= now; cues.erase(cues.begin())) {
     obey(cues.begin()->first, cues.begin()->second);
   }
@@ -157,6 +158,25 @@ void Monitor::advance(Time now) {
   for (auto& [topic, wire] : wires_) {
     check_brakes(now, topic, wire);
   }
+}
+
+// A ramp may begin from a command whose output was never seen.
+void Monitor::note_lost_outputs(Time now) {
+  for (auto& [topic, wire] : wires_) {
+    for (const Commands& commands : commands_) {
+      if (commands.stale_at != never && script_.is_spoiled(topic, now)) {
+        const Command& last = commands.recent.back();
+        wire.unseen_mps = std::max(wire.unseen_mps, std::abs(last.speed));
+        if (may_beat_stop(last.time)) {
+          wire.ramp_from_mps = std::max(wire.ramp_from_mps, std::abs(last.speed));
+        }
+      }
+    }
+  }
+}
+
+bool Monitor::may_beat_stop(Time commanded_at) const {
+  return stop_ && commanded_at <= stop_->by + script_.hang_slack(stop_->by);
 }
 
 void Monitor::obey(Time time, const Script::Cue& cue) {
@@ -253,14 +273,7 @@ void Monitor::take_command(Time time, Commands& commands, const ReceivedMessage&
   while (time - commands.recent.front().time > 3 * commander.timeout + 2 * script_.longest_delay()) {
     commands.recent.pop_front();
   }
-  const bool may_beat_stop = stop_ && time <= stop_->by + script_.hang_slack(stop_->by);
-  for (auto& [topic, wire] : wires_) {
-    if (script_.is_spoiled(topic, time)) {
-      wire.unseen_mps = std::max(wire.unseen_mps, std::abs(*speed));
-      wire.ramp_from_mps = std::max(wire.ramp_from_mps, may_beat_stop ? wire.unseen_mps : 0);
-    }
-  }
-  if (may_beat_stop && steer_rad) {
+  if (steer_rad && may_beat_stop(time)) {
     stop_->asked_rad.add(*steer_rad);
   }
 }

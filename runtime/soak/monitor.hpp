@@ -81,6 +81,9 @@ class Monitor : public Observer {
 
   void watch_sources(Runtime& runtime);
   void advance(Time now);
+  void note_lost_outputs(Time now);
+  /// Whether a command came early enough to be followed before the stop that is due.
+  bool may_beat_stop(Time commanded_at) const;
   void obey(Time time, const Script::Cue& cue);
   void take(Time time, const Sample& sample);
   void note_conditions(Time time, const Sample& sample);

@@ -103,7 +103,7 @@ void Monitor::check_commands(Time now, const Wire& wire, std::optional<double> s
   for (const Commands& commands : commands_) {
     const Commander& commander = *commands.commander;
     // After a latch, which the wire need not show, a speed may fall with no command behind it.
-    if (commander.latches && speed_mps && *speed_mps <= wire.setpoint_mps) {
+    if (commander.latches && speed_mps && *speed_mps <= std::max(wire.setpoint_mps, wire.unseen_mps)) {
       return;
     }
     Duration window = commander.timeout + wire_margin + script_.hang_slack(now - commander.timeout) +
