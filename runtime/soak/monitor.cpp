@@ -288,6 +288,8 @@ void Monitor::demand_stop(Time time, Promise promise, std::string cause, Duratio
     wire.brakes_unseen = wire.drove(time);
     wire.ramp_from_mps = std::max(wire.setpoint_mps, wire.unseen_mps);
   }
+  // Where outputs are being lost, the last one seen need not be the one that is held.
+  std::erase_if(held_, [&](const auto& entry) { return script_.is_spoiled(entry.first->probe.topic, time); });
   for (const Commands& commands : commands_) {
     for (const Command& command : commands.recent) {
       if (command.steer_rad && time - command.time <= commands.commander->timeout + 200ms) {
