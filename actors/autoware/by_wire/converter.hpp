@@ -75,6 +75,8 @@ class SteeringConverter {
   double rest(const Measured& measured);
   /// What may stand while nothing updates it: the last angle, but no torque.
   double held() const { return map_ ? 0 : command_; }
+  /// Goes on from a command that is already out.
+  void resume(double command) { command_ = command; }
   /// The inverse, for simulated vehicles: where `command` takes the tires within `horizon_s`.
   double tire_angle_for(double command, const Measured& measured, double horizon_s) const;
 

@@ -50,7 +50,10 @@ Driver::Driver(Context& context, const Features& features, bool clears_overrides
   explain(*this, [this] { return explanation(); });
 }
 
-void Driver::start() { steering_.rest(measured_); }
+void Driver::start() {
+  steering_.resume(memory_.steer);
+  steered_at_ = now();
+}
 
 void Driver::engage(const Engagement& engagement) {
   if (engagement.id == memory_.status.id) {
@@ -205,6 +208,7 @@ void Driver::command() {
     std::ranges::fill(setpoints.accessories, std::nullopt);
   }
   set_steering(setpoints, demand);
+  memory_.steer = setpoints.steer;
   set_speed(setpoints, demand);
 
   Setpoints fallback = setpoints;

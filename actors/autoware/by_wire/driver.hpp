@@ -59,7 +59,7 @@ class Driver : public Actor {
   void heard();
 
  private:
-  /// A restarted driver goes on braking, with no new handshake.
+  /// A restarted driver goes on braking and steering, with no new handshake.
   struct Memory {
     EngagementStatus status;
     Engagement engagement;
@@ -71,6 +71,7 @@ class Driver : public Actor {
     /// What was last asked for. A stop brakes no less.
     double accel_mps2 = 0;
     double brake = 0;
+    double steer = 0;  ///< The last steering command.
   };
 
   void engage(const Engagement& engagement);
