@@ -106,6 +106,12 @@ void Monitor::check_commands(Time now, const Wire& wire, std::optional<double> s
     if (commander.latches && speed_mps && *speed_mps <= std::max(wire.setpoint_mps, wire.unseen_mps)) {
       return;
     }
+    // A short hang may or may not have latched, so it allows what is left of a ramp from the top speed.
+    if (speed_mps && std::abs(*speed_mps) <= wire.setpoint_mps &&
+        script_.hung_within(now,
+                            period_ + from_seconds((commander.most - std::abs(*speed_mps)) / decel_mps2_))) {
+      return;
+    }
     Duration window = commander.timeout + wire_margin + script_.hang_slack(now - commander.timeout) +
                       script_.hang_slack(now);
     if (const Duration late = commander.timeout + 2 * script_.longest_delay();

@@ -31,6 +31,7 @@ class Script {
 
   /// By how much a hung actor may hold up an output at `now`; a lease bounds it.
   Duration hang_slack(Time now) const { return any(hangs_, now, 2 * lease_) ? lease_ + 20ms : 0s; }
+  bool hung_within(Time now, Duration lately) const { return any(hangs_, now, lately); }
   /// When the hang that covers `now` ends; `now` if there is none.
   Time thaw(Time now) const;
   /// Whether frames that were lost or held back within `lately` may have got through since.
