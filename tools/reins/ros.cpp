@@ -271,6 +271,8 @@ void add_ros(CLI::App& app) {
   echo.add_option("topic", options->topic, "Such as /odom")->required();
   echo.add_option("type", options->type, "Default: that of the first publisher found");
   echo.add_option("--count", options->count, "End after this many")->check(between(1, 1e15));
+  echo.add_flag_callback(
+      "--once", [options] { options->count = 1; }, "Short for --count 1");
   echo.add_option("--for", options->for_s, "End after these seconds")->check(seconds);
   echo.add_flag("--latched", options->latched, "Subscribe reliable and transient local");
 
@@ -280,8 +282,8 @@ void add_ros(CLI::App& app) {
   pub.add_option("type", options->type, "Such as geometry_msgs/msg/Twist")->required();
   pub.add_option("message", options->message,
                  "YAML or JSON, such as '{linear: {x: 1}}'; omitted fields are 0");
-  auto* rate =
-      pub.add_option("--rate", options->rate_hz, "Repeat this often a second")->check(between(0.001, 10000));
+  auto* rate = pub.add_option("-r,--rate", options->rate_hz, "Repeat this often a second")
+                   ->check(between(0.001, 10000));
   pub.add_option("--count", options->count, "End after this many")->check(between(1, 1e15))->needs(rate);
   pub.add_option("--for", options->for_s, "End after these seconds")->check(seconds);
   pub.add_option("--wait", options->wait_s, "Seconds to wait for a subscriber first")
