@@ -11,7 +11,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from running import PATIENCE_S, STEADY, STEADY_MINI, Program, Vehicle, await_why, ctl, eventually, main, reins
+from harness import PATIENCE_S, main
+from running import STEADY, STEADY_MINI, Program, Vehicle, await_why, ctl, eventually, reins
 
 
 def connect(path, request):

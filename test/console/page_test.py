@@ -10,7 +10,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
-from running import CIRCLING, STEADY, Vehicle, await_why, ctl, eventually, main
+from harness import main
+from running import CIRCLING, STEADY, Vehicle, await_why, ctl, eventually
 
 LAPTOP = (1280, 800)
 PHONE = (375, 667)

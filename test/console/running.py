@@ -2,17 +2,13 @@
 
 import atexit
 import json
-import os
 import re
 import subprocess
-import sys
 import tempfile
 import time
-import unittest
 from pathlib import Path
 
-REINS = os.environ["REINS_PROGRAM"]
-PATIENCE_S = 60  # It bounds a failure, not a speed.
+from harness import PATIENCE_S, REINS
 
 # A busy test machine must not look like a fault.
 STEADY = ["supervisor.lease_s=3", "runtime.hang_limit_s=3"]
@@ -91,10 +87,3 @@ class Vehicle(Program):
 
     def url(self):
         return self.await_said(r"http://\S+")[0]
-
-
-def main():
-    if "REINS_PRIVATE_NETWORK" not in os.environ:
-        print("needs a network namespace: see test/rigs/isolated")
-        sys.exit(77)
-    unittest.main()

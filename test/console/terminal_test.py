@@ -6,7 +6,8 @@ import unittest
 
 import pexpect
 
-from running import PATIENCE_S, REINS, Vehicle, ctl, main
+from harness import PATIENCE_S, REINS, main
+from running import Vehicle, ctl
 
 UP = "\x1b[A"
 
@@ -17,7 +18,7 @@ class Terminal(unittest.TestCase):
         self.open()
 
     def open(self):
-        self.console = pexpect.spawn(REINS, ["console"], encoding="utf-8", timeout=PATIENCE_S,
+        self.console = pexpect.spawn(str(REINS), ["console"], encoding="utf-8", timeout=PATIENCE_S,
                                      dimensions=(24, 160), env={**os.environ, "TERM": "xterm"})
         self.addCleanup(self.console.close)
         self.console.expect_exact("reins> ")

@@ -6,7 +6,8 @@ import socket
 import unittest
 from urllib.parse import urlsplit
 
-from running import PATIENCE_S, Program, Vehicle, ctl, main, reins
+from harness import PATIENCE_S, main
+from running import Program, Vehicle, ctl, reins
 
 
 class Access(unittest.TestCase):

@@ -79,6 +79,20 @@ bool Process::says(const std::string& text) const {
   return eventually([&] { return (out() + err()).find(text) != std::string::npos; });
 }
 
+std::vector<std::string> patient_run(const std::string& config, const std::vector<std::string>& assignments) {
+  std::vector<std::string> all{"supervisor.lease_s=5", "supervisor.speed_timeout_s=5",
+                               "runtime.hang_limit_s=5"};
+  if (config == "ovcs_mini_sim") {
+    all.insert(all.end(), {"radio.timeout_s=5", "can.ovcs.silence_s=5", "can.misc.silence_s=5"});
+  }
+  all.insert(all.end(), assignments.begin(), assignments.end());
+  std::vector<std::string> command{reins_program, "run", config, "--for", "280"};
+  for (const std::string& assignment : all) {
+    command.push_back("--set=" + assignment);
+  }
+  return command;
+}
+
 Outcome run_reins(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), reins_program);
   Process process(std::move(arguments));

@@ -53,6 +53,10 @@ struct Outcome {
   std::string err;
 };
 
+/// The command `reins run CONFIG`, with limits that a busy machine does not trip, and then `assignments`.
+std::vector<std::string> patient_run(const std::string& config,
+                                     const std::vector<std::string>& assignments = {});
+
 /// Runs the reins program to its end.
 Outcome run_reins(std::vector<std::string> arguments);
 

@@ -11,8 +11,7 @@ namespace reins::test {
 namespace {
 
 Process island_with(const std::string& setting) {
-  return Process({reins_program, "run", "safety_island", "--set", setting, "--set", "ros.loopback_only=true",
-                  "--set", "supervisor.lease_s=5", "--set", "runtime.hang_limit_s=5"});
+  return Process(patient_run("safety_island", {setting, "ros.loopback_only=true"}));
 }
 
 void say(int port, std::string_view text) {

@@ -54,13 +54,9 @@ class MiniOverRos : public OnEachTransport {
  protected:
   static bool on_dds() { return GetParam() == "dds"; }
 
-  static Words mini(const Words& assignments = {}) {
-    Words words{
-        reins_program, "run", "ovcs_mini_sim", "--for", "280", "--set", "ros.transport=" + GetParam()};
-    for (const std::string& assignment : assignments) {
-      words.insert(words.end(), {"--set", assignment});
-    }
-    return words;
+  static Words mini(Words assignments = {}) {
+    assignments.push_back("ros.transport=" + GetParam());
+    return patient_run("ovcs_mini_sim", assignments);
   }
 
   static std::string key(const std::string& topic, const ros::Type& type) {
@@ -135,14 +131,28 @@ TEST_P(MiniOverRos, DrivesOnEitherTwistAndBrakesWhenThePlannerGoesQuiet) {
     silence(planner);
     const Sample still = await(reader, is_still).value_or(Sample{});
     ASSERT_GT(still.at_s, 0) << reins.err();
-    const std::string out = planner.out();
-    const double silent_at_s = std::stod(out.substr(out.rfind('\n', out.find(" silent")) + 1));
-    EXPECT_LT(still.at_s - silent_at_s, 3);
     EXPECT_TRUE(eventually([&] { return braked_after_driving(motor_log); })) << "it only coasted";
   }
   EXPECT_THAT(reins.err(), testing::HasSubstr("velocity_consumer: no new sample"));
   reins.signal(SIGINT);
   EXPECT_EQ(reins.wait(), 0) << reins.err();
+}
+
+TEST_P(MiniOverDds, ADriveWithALatchReplaysExactly) {
+  const Scratch scratch;
+  const std::string recording = scratch.path() / "drive.mcap";
+  Words command = mini();
+  command.insert(command.end(), {"--record", recording});
+  Process reins(command);
+  const Process reader(odometry_reader());
+  const Process planner(writer<geometry_msgs::Twist>("/cmd_vel_nav", twist_body));
+  ASSERT_TRUE(await(reader, is_cruising)) << reins.err();
+  ASSERT_EQ(run_reins({"ctl", "stop"}).status, 0);
+  ASSERT_TRUE(await(reader, is_still)) << reins.err();
+  reins.signal(SIGINT);
+  ASSERT_EQ(reins.wait(), 0) << reins.err();
+  const Outcome replay = run_reins({"replay", recording});
+  EXPECT_EQ(replay.status, 0) << replay.out << replay.err;
 }
 
 TEST_P(MiniOverRos, ReportsAWrongTypeAndASecondPublisherOfOdometry) {

@@ -22,19 +22,10 @@ class RecordCommand : public testing::Test {
     return scratch.write("drive.toml", "config = \"" + config + "\"" + drive_and_stop);
   }
   std::vector<std::string> run_command(const std::string& record) const {
-    return {"env",
-            "XDG_STATE_HOME=" + in_scratch("state"),
-            reins_program,
-            "run",
-            "ovcs_mini_sim",
-            "--record",
-            record,
-            "--socket",
-            socket,
-            "--set",
-            "supervisor.lease_s=5",
-            "--set",
-            "runtime.hang_limit_s=5"};
+    std::vector<std::string> command = patient_run("ovcs_mini_sim");
+    command.insert(command.begin(), {"env", "XDG_STATE_HOME=" + in_scratch("state")});
+    command.insert(command.end(), {"--record", record, "--socket", socket});
+    return command;
   }
 
   Scratch scratch;

@@ -18,11 +18,11 @@ class PacmodOverDds : public testing::Test {
   void SetUp() override {
     REQUIRE_PRIVATE_NETWORK();
     // No time-out is what is tested here, so none may trip on a busy machine.
-    reins.emplace(std::vector<std::string>{
-        reins_program, "run", "pacmod3_sim", "--for", "280", "--socket", socket_, "--set",
-        "supervisor.lease_s=5", "--set", "runtime.hang_limit_s=5", "--set", "commands.timeout_s=10", "--set",
-        "can.can.silence_s=5", "--set", "simulated_vehicle.command_timeout_s=5", "--set",
-        "driver.engage_timeout_s=10"});
+    auto run =
+        patient_run("pacmod3_sim", {"commands.timeout_s=10", "can.can.silence_s=5",
+                                    "simulated_vehicle.command_timeout_s=5", "driver.engage_timeout_s=10"});
+    run.insert(run.end(), {"--socket", socket_});
+    reins.emplace(run);
     listener_.emplace(std::vector{fastdds_peer, reader<Velocity>("velocity_status"),
                                   reader<Gears>("gear_status"), reader<Modes>("control_mode")});
   }
