@@ -25,10 +25,11 @@ function(reins_add_test name)
 endfunction()
 
 # A script that uses test/support/harness.py, run under RIG. Debian's Python sees Debian's python-can.
+# These are the longest tests, so their cost starts them first.
 function(reins_add_python_test rig script)
   add_test(NAME ${script} COMMAND ${PROJECT_SOURCE_DIR}/test/rigs/${rig} /usr/bin/python3 -B
     ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-  set_tests_properties(${script} PROPERTIES TIMEOUT 1000 SKIP_RETURN_CODE 77
+  set_tests_properties(${script} PROPERTIES TIMEOUT 1000 SKIP_RETURN_CODE 77 COST 100
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/test/support;REINS_BINARY_DIR=${PROJECT_BINARY_DIR}")
 endfunction()
 

@@ -7,7 +7,7 @@ import re
 import shutil
 
 import harness
-from harness import BUILD, REINS, Peer, Program, Reins
+from harness import BUILD, REINS, SANITIZED, Peer, Program, Reins
 
 MINI = BUILD / "lib/reins/ovcs_mini.so"
 # These tests are not about time limits, so a busy machine must not trip them.
@@ -164,20 +164,22 @@ class Swap(harness.Case):
             copies = set(re.findall(r"(\d+) +/memfd:mini.so", (process / "maps").read_text()))
             return memory_kb, len(os.listdir(process / "task")), len(os.listdir(process / "fd")), copies
 
-        for _ in range(40):  # Until the allocator and the bounded logs have filled.
+        warming, swaps = (2, 8) if SANITIZED else (40, 200)
+        for _ in range(warming):  # Until the allocator and the bounded logs have filled.
             self.swap()
         memory_kb, threads, files, copies = usage()
-        for _ in range(200):
+        for _ in range(swaps):
             self.swap()
         self.eventually(lambda: usage()[1] <= threads and usage()[2] <= files, "no more threads or files")
         print(f"{memory_kb} kB, then {usage()[0]} kB; {threads} threads; {files} files")
-        self.assertLess(usage()[0], memory_kb + 4096)
+        if not SANITIZED:  # They hold freed memory back.
+            self.assertLess(usage()[0], memory_kb + 4096)
         self.assertEqual(len(usage()[3]), 1)
         self.assertNotEqual(usage()[3], copies)
 
         counters = [int(frame[-2:], 16) for frame in harness.frames_in(self.folder / "ovcs.log")
                     if frame.startswith("1A0#")]
-        self.assertGreater(len(counters), 240)
+        self.assertGreater(len(counters), warming + swaps)
         self.assertEqual(counters, [index % 4 for index in range(len(counters))])
         self.assertNotIn("lease", self.reins.output())
 

@@ -18,6 +18,7 @@ REINS = BUILD / "bin/reins"
 # How long a test waits for something that should happen at once. It bounds a failure, not a speed.
 PATIENCE_S = 60
 SKIPPED = 77
+SANITIZED = "REINS_SANITIZE" in os.environ
 
 
 class Case(unittest.TestCase):

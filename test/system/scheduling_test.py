@@ -2,6 +2,7 @@ import os
 import pathlib
 import re
 import subprocess
+import unittest
 
 import harness
 from harness import REINS, Program, Reins
@@ -23,6 +24,7 @@ def locked_kib(program):
     return int(re.search(r"VmLck:\s*(\d+)", status)[1])
 
 
+@unittest.skipIf(harness.SANITIZED, "the sanitizers make mlockall do nothing")
 class Scheduling(harness.Case):
     def test_a_lane_outranks_those_that_it_watches(self):
         if subprocess.run(["chrt", "-f", "20", "true"], capture_output=True).returncode != 0:
