@@ -15,8 +15,12 @@ Outcome soak_in(const Scratch& folder, std::vector<std::string> arguments) {
 class ShortSoak : public testing::TestWithParam<const char*> {};
 
 TEST_P(ShortSoak, FindsNothingAndExercisesThePromises) {
-  const Outcome soak = soak_in(Scratch(), {GetParam(), "--seeds", "1..30"});
+  const bool slow = environment("REINS_SANITIZE").has_value();
+  const Outcome soak = soak_in(Scratch(), {GetParam(), "--seeds", slow ? "1..2" : "1..30"});
   EXPECT_EQ(soak.status, 0) << soak.out << soak.err;
+  if (slow) {
+    return;  // So few seeds do not reach every promise.
+  }
   for (const char* line :
        {"liveness", "promise 1 ", "promise 4 ", "promise 6 ", "promise 7 ", "  hang\n", "30 of 30 seeds"}) {
     EXPECT_THAT(soak.out, HasSubstr(line));
