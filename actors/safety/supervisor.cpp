@@ -192,6 +192,9 @@ class Supervisor : public Actor {
     if (fault.cause == Cause::lease_expired) {
       latch_.collapse_ramp();
     }
+    if (fault.cause == Cause::bus_down || fault.cause == Cause::actor_crashed) {
+      health_.troubles = {{fault.reason, true}};  // It blocks a re-enable until the next report on health.
+    }
     drop_stuck_throttle(fault.cause);
     if (begins && !memory_.held_angle_rad) {
       memory_.held_angle_rad = tire_angle_.rad;
