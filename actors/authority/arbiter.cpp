@@ -1,3 +1,5 @@
+#include <map>
+
 #include <fmt/core.h>
 
 #include <reins/actors/authority/arbitration.hpp>
@@ -15,9 +17,8 @@ class Arbiter : public Actor {
     show("forced", state_.forced, Shown::in_status);
     show("stopping", state_.stopping, Shown::in_status);
     show("refusal", refusal_, Shown::in_status);
-    reins::explain(*this, [this] {
-      return state_.level == Level::ros && !refusal_ ? commander_obstacle() : level_obstacle();
-    });
+    reins::explain(*this,
+                   [this] { return state_.level == Level::ros ? commander_obstacle() : level_obstacle(); });
   }
 
   void start() override {
@@ -122,9 +123,6 @@ class Arbiter : public Actor {
     const auto asks = [](const Request& request) { return request.deadline != never; };
     const bool teleop = state_.commander == Commander::teleop;
     const char* commander = name_of(state_.commander);
-    if (state_.stopping) {
-      return Obstacle{"stopping", "it is braking to a standstill", "wait"};
-    }
     if (asks(teleop ? teleop_ : planner_)) {
       return {};
     }
@@ -149,24 +147,23 @@ class Arbiter : public Actor {
   }
 
   std::string explain(Refusal reason) const {
-    switch (reason) {
-      case Refusal::forced:
-        return fmt::format("it was forced down; move the switch to {} first", name_of(state_.level));
-      case Refusal::not_ready_to_drive:
-        return "not ready to drive: " + (radio_.fresh ? readiness_.why_not : "the radio is silent");
-      case Refusal::speed_unknown:
-        return "the speed is unknown; check the motor controller and the pulse sensor";
-      case Refusal::moving:
-        return fmt::format("the vehicle is moving ({:.2f} m/s); stop first", speed_.mps.value_or(0));
-      case Refusal::manual_braking:
-      case Refusal::radio_braking:
-        return "the radio is braking";
-      case Refusal::rotation_fault:
-        return "the motor and the pulse sensor disagree about the speed";
-      case Refusal::ros_only_reachable_from_radio:
-        break;
+    if (reason == Refusal::forced) {
+      return fmt::format("it was forced down; move the switch to {} first", name_of(state_.level));
     }
-    return "ros is only reached from radio; move the switch there first";
+    if (reason == Refusal::not_ready_to_drive) {
+      return "not ready to drive: " + (radio_.fresh ? readiness_.why_not : "the radio is silent");
+    }
+    if (reason == Refusal::moving) {
+      return fmt::format("the vehicle is moving ({:.2f} m/s); stop first", speed_.mps.value_or(0));
+    }
+    static const std::map<Refusal, const char*> texts{
+        {Refusal::speed_unknown, "the speed is unknown; check the motor controller and the pulse sensor"},
+        {Refusal::manual_braking, "the brake pedal is pressed"},
+        {Refusal::radio_braking, "the radio is braking"},
+        {Refusal::rotation_fault, "the motor and the pulse sensor disagree about the speed"},
+        {Refusal::ros_only_reachable_from_radio,
+         "ros is only reached from radio; move the switch there first"}};
+    return texts.at(reason);
   }
 
   Duration blind_stop_ =

@@ -23,8 +23,7 @@ Authority next_level(Authority state, const Situation& now) {
     state.level = Level::radio;
   } else if (now.level_switch == Level::ros && state.level == Level::radio && may_rise && !overridden) {
     state.level = Level::ros;
-  } else if (state.forced && now.level_switch == state.level && state.level <= *state.forced &&
-             now.switch_valid) {
+  } else if (state.forced && now.level_switch == state.level && now.switch_valid) {
     state.forced.reset();
   }
   return state;

@@ -40,7 +40,7 @@ class CommandFreshness : public Actor {
 
   const can::Signal& signal(std::string_view name) const { return frame_.signal(name); }
   /// The latest frame, while it is fresh.
-  const can::Frame* in_force() const { return watchdog_.fresh() && previous_ ? &*previous_ : nullptr; }
+  const can::Frame* in_force() const { return watchdog_.fresh() ? &previous_.value() : nullptr; }
 
  private:
   void take(const can::Frame& frame) {

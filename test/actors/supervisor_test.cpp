@@ -6,6 +6,7 @@
 
 #include <reins/actors/messages/feedback.hpp>
 #include <reins/actors/messages/request.hpp>
+#include <reins/actors/safety/latch.hpp>
 #include <reins/actors/safety/supervisor.hpp>
 #include <reins/runtime/actor/swap.hpp>
 #include <reins/runtime/host/runtime.hpp>
@@ -35,6 +36,8 @@ struct Commander : Actor {
 
   Output<Request> request = output(topics::request);
   Output<Speed> speed = output(topics::speed);
+  Output<Fault> fault = output(topics::fault);
+  Output<FaultInput> line = output(topics::fault_input);
 };
 
 class Supervised : public testing::Test {
@@ -96,6 +99,85 @@ TEST_F(Supervised, AnExitWithTheSpeedLostWaitsUntilTheLastKnownSpeedIsBrakedAway
     commander.leave(2s);
   });
   EXPECT_NEAR(to_seconds(safe_from), 2 + 3 / 1.5, 0.021);
+}
+
+TEST_F(Supervised, AnExitStopsAPersonWhomItDrivesForAndDoesNotWaitForOneWhomItDoesNot) {
+  const auto leave_under = [this](const Demand& demand) {
+    run([&](Commander& commander) {
+      commander.every(50ms, [&] { commander.speed({1}); });
+      commander.ask(1s, {demand, Source::person});
+      commander.leave(2s);
+    });
+  };
+  leave_under(Effort{0.5});
+  EXPECT_TRUE(std::holds_alternative<Stop>(approval.request.demand));
+  EXPECT_EQ(safe_from, never);
+  leave_under(Release());
+  EXPECT_EQ(safe_from, Time(2s));
+}
+
+TEST_F(Supervised, AStopThatSomebodyGivesDuringAnExitOutlastsIt) {
+  for (const Cause cause : {Cause::operator_stop, Cause::fault_input, Cause::stale_source}) {
+    run([&](Commander& commander) {
+      commander.leave(1s);
+      commander.at(2s, [&] { commander.fault({cause, "a reason"}); });
+    });
+    EXPECT_EQ(stays_latched, cause != Cause::stale_source);
+  }
+}
+
+TEST_F(Supervised, ACrashTakesBackAPersonsThrottleButNotTheirBrakeOrARelease) {
+  const auto after_a_crash = [this](const Demand& demand) {
+    run([&](Commander& commander) {
+      commander.ask(1s, {demand, Source::person});
+      commander.at(2s, [&] { commander.fault({Cause::actor_crashed, "radio crashed"}); });
+    });
+    return approval.request.demand;
+  };
+  EXPECT_TRUE(std::holds_alternative<Stop>(after_a_crash(Effort{0.5})));
+  EXPECT_EQ(after_a_crash(Effort{.brake = 1}), Demand(Effort{.brake = 1}));
+  EXPECT_EQ(after_a_crash(Release()), Demand(Release()));
+}
+
+TEST_F(Supervised, LoweringALineThatIsNotRaisedChangesNothing) {
+  drive.ctl("reenable", 3);
+  const Wire wire = run([](Commander& commander) {
+    commander.at(1s, [&] { commander.line({"left", true}); });
+    commander.at(2s, [&] { commander.line({"right", false}); });
+  });
+  EXPECT_THAT(wire.said("supervisor", "reenable_blocked"), ElementsAre(HasSubstr("left is raised")));
+}
+
+TEST_F(Supervised, AReenableAtStandstillNeedsAKnownSpeed) {
+  drive.set("supervisor.gates.reenable_at_standstill", "true").ctl("stop", 1).ctl("reenable", 2);
+  EXPECT_THAT(run([](Commander&) {}).said("supervisor", "reenable_blocked"),
+              ElementsAre(HasSubstr("the speed is unknown")));
+}
+
+TEST_F(Supervised, TheLateralLimitTakesTheWheelbaseFromTheGeometry) {
+  drive.set("supervisor.limits.lateral_accel_mps2", "2").set("geometry.wheelbase_m", "2");
+  latches_for({Motion{10, 0, 0.5}, Source::software, Time(1s), late});
+  EXPECT_NEAR(std::get<Motion>(approval.request.demand).tire_angle_rad, std::atan(0.04), 1e-9);
+}
+
+TEST_F(Supervised, AnAccelerationAloneAsksAVehicleAtRestToMove) {
+  run([](Commander& commander) {
+    commander.every(50ms, [&] { commander.speed({0, true}); });
+    commander.ask(1s, {Motion{0, 1}, Source::software, Time(1s), late});
+  });
+  EXPECT_EQ(movement, Movement::asked_to_move);
+}
+
+TEST(LatchedStop, APressCountsOnlyIfItCameDuringTheStop) {
+  Latch latch(1.5, 5s);
+  latch.press(Time(1s));
+  EXPECT_FALSE(latch.press_pending(Time(1s)));
+  latch.trip({}, 0, Time(2s));
+  latch.press(Time(1999ms));
+  EXPECT_FALSE(latch.press_pending(Time(2s)));
+  latch.press(Time(2s));
+  EXPECT_TRUE(latch.press_pending(Time(7s)));
+  EXPECT_FALSE(latch.press_pending(Time(7001ms)));
 }
 
 }  // namespace

@@ -108,6 +108,21 @@ TEST(Why, TheOtherCommanderIsChosen) {
       "autonomous");
 }
 
+TEST(Why, TheGamepadIsIgnoredUnderThePlanner) {
+  EXPECT_EQ(first_obstacle(mini(7).ros("/joy", "sensor_msgs/msg/Joy", "{ axes = [0, 0.5] }", {6, 7})),
+            "arbiter commander: the commander is autonomous, so the gamepad is ignored; move the commander "
+            "switch to teleop");
+}
+
+TEST(Why, ThePlannerTakesOverOnlyAtAStandstill) {
+  const Drive drive = mini(8.55)
+                          .set("simulated_radio.commander", "'teleop'")
+                          .ros("/joy", "sensor_msgs/msg/Joy", "{ axes = [0, 0.5] }", {6, 8})
+                          .frame("ovcs", autonomous_ros, {8, 8.55, 100});
+  EXPECT_THAT(first_obstacle(drive),
+              HasSubstr("asks for autonomous, but the vehicle is not at a standstill"));
+}
+
 TEST(Why, TheGearDoesNotChangeUnderThrottle) {
   const Drive drive = mini(8)
                           .set("simulated_radio.commander", "'teleop'")

@@ -101,6 +101,18 @@ class Swap(harness.Case):
         self.assertEqual(self.state()["supervisor"]["fault"]["cause"], "fault_input")
         self.assertIn("is raised", self.reins.ctl("reenable").stdout)
 
+    def test_a_source_that_was_watched_must_be_seen_again_after_any_number_of_swaps(self):
+        self.start(settings={"supervisor.sources.heartbeat.limit_s": 600})
+        beat = [REINS, "ros", "pub", "--config=ovcs_mini_sim", "--wait=60", "/safety_island/vp_heartbeat",
+                "tier4_debug_msgs/msg/Float64Stamped", "{}", "--rate=20", "--count=20"]
+        self.assertEqual(Program(self, *beat).wait(), 0)
+        for _ in range(2):
+            self.swap()
+            self.eventually(lambda: self.state()["supervisor"]["blockers"], "the hold")
+        self.assertIn("heartbeat has not been seen", self.state()["supervisor"]["blockers"][0])
+        self.assertEqual(Program(self, *beat).wait(), 0)
+        self.eventually(lambda: self.state()["supervisor"]["decision"] == "normal", "the end of the hold")
+
     def test_the_simulated_operator_does_not_end_a_stop_because_of_a_swap(self):
         self.start()
         self.reins.says("the commander is autonomous")

@@ -52,6 +52,12 @@ TEST(Joystick, TheFirstProfileOwnsTheVehicleUntilItIsStale) {
   EXPECT_THAT(wire.said("joy_consumer", "ignored_profile"), SizeIs(1));
 }
 
+TEST(Joystick, AChangeOfSteeringAfterAPauseIsASample) {
+  const Wire wire =
+      Mini(7).teleop().joy("/joy", "0, 0", "", {6, 6.2}).joy("/joy", "-0.5, 0", "", {6.6}).run();
+  EXPECT_EQ(steering_duty(wire, 6.65), 11632);
+}
+
 TEST(Joystick, AChangeOfDirectionAfterAPauseIsASample) {
   Mini mini(7);
   mini.teleop()

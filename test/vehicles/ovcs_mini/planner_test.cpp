@@ -106,6 +106,15 @@ TEST(Freshness, TheFirstFrameOnlySetsTheSequence) {
   EXPECT_EQ(motor(wire, 7.302), braking) << "repeats keep nothing fresh";
 }
 
+TEST(Freshness, ASampleThatWaitedPastTheTimeOutIsNotFresh) {
+  const Wire wire = without_bridge(8)
+                        .frame("ovcs", "2B1#6400000007", {6})
+                        .frame("ovcs", "2B1#6400000008", {6.2})
+                        .fail("hang", "velocity_freshness", 6.1, 7)
+                        .run();
+  EXPECT_THAT(wire.said("velocity_freshness", "fresh"), IsEmpty());
+}
+
 TEST(Freshness, AShortFrameIsCountedAndDropped) {
   const Wire wire =
       without_bridge(7).frame("ovcs", "2B1#6400000007", {6}).frame("ovcs", "2B1#64000000", {6.1}).run();

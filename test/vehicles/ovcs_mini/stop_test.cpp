@@ -55,6 +55,16 @@ TEST(Latch, ALostHeartbeatIsOnTheBusWithin2MsAndOnDiagnostics) {
   EXPECT_EQ(status.values.at(3).value, "vp heartbeat is stale (limit 0.50 s)");
 }
 
+TEST(Latch, ASourceFrameCountsOnlyWhileItsSignalAdvances) {
+  const Wire wire =
+      Mini(9)
+          .twist(1, 0, {0, 7})
+          .set("supervisor.sources.bridge",
+               "{bus = 'ovcs', frame = 'ros_velocity_command', advancing = 'sequence', limit_s = 0.5}")
+          .run();
+  EXPECT_THAT(wire.said("supervisor", "latched"), ElementsAre(StartsWith("7.800 stop 1: bridge")));
+}
+
 TEST(Latch, TheRadioKeepsAuthorityAndHandingOverAnewReenables) {
   const Wire wire =
       Mini(16).twist(1, 0, {6, 16}).switches(1500, 9, 14).sticks(1500, 1750, 10, 11).ctl("stop", 7).run();

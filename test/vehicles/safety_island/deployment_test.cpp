@@ -128,6 +128,16 @@ TEST(Sources, AnAdvancingFieldMustRiseAndMayStartAgainOnceStale) {
   EXPECT_THAT(wire.said("supervisor", "reenabled"), ElementsAre(StartsWith("3.500")));
 }
 
+TEST(Sources, AnAdvancingFieldMayBeAStamp) {
+  Island island(2);
+  island.set("supervisor.sources.heartbeat.advancing", "'stamp'").ends("heartbeat", Island::never_sent);
+  for (const auto& [nanosec, when] : {std::pair{1, When{0, 0.35}}, {2, When{0.4, 2}}}) {
+    island.send("/safety_island/vp_heartbeat", "tier4_debug_msgs/msg/Float64Stamped",
+                fmt::format("stamp = {{sec = 5, nanosec = {}}}", nanosec), when);
+  }
+  EXPECT_THAT(latches(island.run()), ElementsAre(StartsWith("0.900 stop 1: vp heartbeat")));
+}
+
 TEST(Sources, CanBeFramesAndActors) {
   Island frames(2);
   frames.set("supervisor.sources.ecu", "{bus = 'can', frame = '321', limit_s = 0.1}")
@@ -170,6 +180,8 @@ TEST(Sources, MistakesAreRefusedAtStartUp) {
   for (const auto& [source, why] : std::vector<std::pair<std::string, std::string>>{
            {"{topic = '/a'}", "needs a limit"},
            {"{limit_s = 1}", "topic"},
+           {"{frame = '321', limit_s = 1}", "bus"},
+           {"{topic = '/a', type = 'a/msg/b/c', limit_s = 1}", "PACKAGE/msg/NAME"},
            {"{topic = '/a', type = 'nav_msgs/Odometry', limit_s = 1}",
             "did you mean 'nav_msgs/msg/Odometry'"},
            {"{actor = 'diagnostic', limit_s = 1}", "did you mean 'diagnostics'"},
@@ -191,6 +203,19 @@ TEST(Gates, TheOperationModeHoldsAtRestAndLatchesWhileMoving) {
   EXPECT_EQ(output(leaving_autonomous("0"), 1), "HOLD 0: 0 -1.5 0.125");
   EXPECT_EQ(output(leaving_autonomous("0"), 1.5), normal);
   EXPECT_EQ(output(leaving_autonomous("10"), 1), first_stop);
+}
+
+TEST(Gates, AStopEndsAtRestBehindAClosedGateAndAnUnknownModeIsClosed) {
+  Island island(3);
+  island.set("supervisor.gates.operation_modes", "['autonomous']")
+      .ends("odometry", 1.95)
+      .odometry("0", {2, 3});
+  const Wire wire = island.mode(2, 0.5).fault(1, true).fault(1.1, false).mode(9, 1.2).press(2.5).run();
+  EXPECT_THAT(latches(wire), ElementsAre(HasSubstr("fault input")));
+  EXPECT_THAT(wire.said("supervisor", "fault"), IsEmpty());
+  EXPECT_THAT(output(wire, 3), StartsWith("HOLD"));
+  EXPECT_THAT([] { Island(0).set("supervisor.gates.operation_modes", "['auto']").run(); },
+              refuses_with("'auto' is none of"));
 }
 
 TEST(Gates, AReenableCanWaitForAStandstill) {

@@ -1,0 +1,49 @@
+// The control mode beside a driver of the test's own.
+
+#include <gmock/gmock.h>
+
+#include <reins/actors/autoware/parts.hpp>
+
+#include "support/drive.hpp"
+#include "support/files.hpp"
+
+namespace reins::test {
+namespace {
+
+/// Ready from the start. At 2 s it says that the engagement `ended_id` has ended.
+struct EndingDriver : Actor {
+  EndingDriver(Context& context, std::uint32_t ended_id) : Actor(context) {
+    output(topics::autoware_request);
+    output(topics::approval);
+    const auto speed = output(topics::speed);
+    const auto status = output(topics::engagement_status);
+    const auto begin = [=] {
+      speed({0, true});
+      status({.working = true, .obstacle = ""});
+    };
+    timer(begin).set(Time());
+    timer([=] { status({ended_id, autoware::Progress::ended, "a pedal", true, ""}); }).set(Time(2s));
+  }
+};
+
+Wire ask_for_modes(const std::vector<std::string>& modes, std::uint32_t ended_id) {
+  const Scratch scratch;
+  Drive drive(scratch.write("bare.toml", ""), 3);
+  for (const std::string& mode : modes) {
+    drive.ctl("mode " + mode, 1);
+  }
+  return drive.run({.wire = [=](Vehicle& vehicle) {
+    vehicle.add<EndingDriver>("driver", lanes::command, ended_id);
+    autoware::add_control_mode(vehicle, {}, topics::request, {});
+  }});
+}
+
+TEST(ControlMode, OnlyTheEndOfThePresentEngagementDisengagesAndAMisspeltModeIsNoRequest) {
+  const std::vector<std::string> modes{"autonomous", "manual", "automatic", "autonomous"};
+  EXPECT_THAT(ask_for_modes(modes, 1).said("control_mode", "disengaged"), testing::IsEmpty());
+  EXPECT_THAT(ask_for_modes(modes, 3).said("control_mode", "disengaged"),
+              testing::ElementsAre("2.000 disengaged: a pedal"));
+}
+
+}  // namespace
+}  // namespace reins::test
