@@ -1,6 +1,5 @@
 #include <cstdio>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
 
@@ -19,18 +18,9 @@ std::string echo_text(const Json& sample) {
                      skipped > 0 ? fmt::format("  ({} skipped)", skipped) : "");
 }
 
-/// JSON lets U+0080 to U+009F through, and some terminals obey them.
-std::string json_line(const Json& value) {
-  std::string text = to_text(value);
-  for (int code = 0x80; code < 0xA0; ++code) {
-    boost::replace_all(text, std::string{'\xC2', static_cast<char>(code)}, fmt::format("\\u{:04x}", code));
-  }
-  return text + '\n';
-}
-
 std::string text_for(const std::string& verb, const Json& result, Format format) {
   if (format == Format::json) {
-    return json_line(result);
+    return to_text(result) + '\n';
   }
   return verb == "why" ? why_text(result) : verb == "echo" ? echo_text(result) : block_text(result);
 }
