@@ -9,6 +9,8 @@
 namespace reins {
 namespace {
 
+constexpr Duration longest_pause = 250ms;
+
 class SpeedFusion : public Actor {
  public:
   SpeedFusion(Context& context, const Chassis& chassis) : Actor(context), drivetrain_(chassis.drivetrain) {
@@ -50,6 +52,10 @@ class SpeedFusion : public Actor {
     const double larger = std::max(motor, pulses);
     const bool apart = motor_.rpm && pulses_.rpm && larger >= check_from_rpm_ &&
                        std::abs(motor - pulses) > tolerance_ * larger;
+    // After a hang one reading is new and the other old, and the time between was not watched.
+    if (now() - std::exchange(checked_at_, now()) > longest_pause) {
+      apart_since_ = never;
+    }
     apart_since_ = apart ? std::min(apart_since_, now()) : never;
     const bool disagree = apart && now() - apart_since_ >= disagreement_;
     if (disagree != std::exchange(speed_.sensors_disagree, disagree)) {
@@ -78,6 +84,7 @@ class SpeedFusion : public Actor {
   Speed speed_;
   bool using_motor_ = false;
   Time apart_since_ = never;
+  Time checked_at_;
 };
 
 }  // namespace
