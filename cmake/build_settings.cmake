@@ -6,6 +6,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 if(REINS_SANITIZE)
   add_compile_options(-fsanitize=${REINS_SANITIZE} -fno-sanitize-recover=all -Og -g1 -D_GLIBCXX_ASSERTIONS)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)  # Of the fences in Asio.
   add_link_options(-fsanitize=${REINS_SANITIZE})
 elseif(NOT CMAKE_BUILD_TYPE)  # Optimised, with assertions.
   add_compile_options(-O2)
