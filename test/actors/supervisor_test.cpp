@@ -148,6 +148,14 @@ TEST_F(Supervised, LoweringALineThatIsNotRaisedChangesNothing) {
   EXPECT_THAT(wire.said("supervisor", "reenable_blocked"), ElementsAre(HasSubstr("left is raised")));
 }
 
+TEST_F(Supervised, ABusThatHasJustGoneDownBlocksAReenable) {
+  drive.ctl("reenable", 1.002);
+  const Wire wire = run([](Commander& commander) {
+    commander.at(1001ms, [&] { commander.fault({Cause::bus_down, "bus can went down"}); });
+  });
+  EXPECT_THAT(wire.said("supervisor", "reenable_blocked"), ElementsAre(HasSubstr("bus can went down")));
+}
+
 TEST_F(Supervised, AReenableAtStandstillNeedsAKnownSpeed) {
   drive.set("supervisor.gates.reenable_at_standstill", "true").ctl("stop", 1).ctl("reenable", 2);
   EXPECT_THAT(run([](Commander&) {}).said("supervisor", "reenable_blocked"),
