@@ -39,7 +39,7 @@ class Vms(harness.Case):
 
     def drive(self, ovcs):
         """Returns the frames of the bus misc, and a function that ends the commands."""
-        body, motor = self.listen(ovcs, 3), self.listen(self.connect("misc"), 8)
+        body, motor = self.listen(self.connect("ovcs"), 3), self.listen(self.connect("misc"), 8)
         sequence = itertools.cycle(range(256))
 
         def command():
@@ -66,6 +66,9 @@ class Vms(harness.Case):
         device = "/dev/pts/%d" % struct.unpack("I", fcntl.ioctl(ovcs.fileno(), TIOCGPTN, bytes(4)))
         self.enterContext(open(device, "wb"))  # Keeps the line up when Reins has gone.
         vms = self.start(**{"can.ovcs.link": "slcan", "can.ovcs.device": device})
+        self.assertIsNotNone(ovcs.recv(harness.PATIENCE_S))
+        # python-can reads a byte at a time, which on a busy machine cannot keep up with the bus.
+        keep_doing(self, ovcs.serialPortOrig.read_all, 0.01)
         motor, _ = self.drive(ovcs)
         vms.process.send_signal(signal.SIGSEGV)
         self.assertEqual(vms.wait(), -signal.SIGSEGV)

@@ -14,6 +14,7 @@ namespace {
 using testing::AllOf;
 using testing::Each;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -40,12 +41,17 @@ TEST_P(Conformance, CarriesMessagesInOrderAndNotBackToTheSender) {
   one.listen({"/car/chat", text_type});
   other.listen({"/car/chat", text_type});
   open_both();
-  ASSERT_TRUE(one.reaches(other, chat, "hello"));
-  for (const char* text : {"n1", "n2", "n3"}) {
-    one->publish(chat, text_body(text));
-  }
-  ASSERT_TRUE(other.hears("n3"));
-  EXPECT_THAT(other.heard("chat n"), ElementsAre("/car/chat n1", "/car/chat n2", "/car/chat n3"));
+  // Zenoh may lose some while peers that met through a router change to a direct connection.
+  int round = 0;
+  EXPECT_TRUE(eventually([&] {
+    const std::string burst = std::to_string(++round) + "/";
+    for (const char* text : {"1", "2", "3"}) {
+      one->publish(chat, text_body(burst + text));
+    }
+    return eventually([&] { return other.heard("chat " + burst).size() == 3; }, 1s);
+  }));
+  EXPECT_THAT(other.heard("chat " + std::to_string(round) + "/"),
+              ElementsAre(EndsWith("/1"), EndsWith("/2"), EndsWith("/3")));
   EXPECT_THAT(one.heard("/car/chat"), IsEmpty());
 }
 

@@ -87,7 +87,9 @@ void expect_router_followed(const std::string& mode) {
     listener.open();
     const Process router({zenoh_peer, "router"});
     EXPECT_TRUE(talker.reaches(listener, chat, "hello"));
-    EXPECT_TRUE(listener.hears("from before any router"));
+    if (mode == "client") {  // Peers may lose it while they change from the router to a direct connection.
+      EXPECT_TRUE(listener.hears("from before any router"));
+    }
     EXPECT_TRUE(eventually([&] { return listener->graph().size() == 2; }));
     ASSERT_TRUE(eventually([&] { return talker.heard("router_found").size() == life; }));
   }
