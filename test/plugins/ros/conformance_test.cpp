@@ -238,10 +238,11 @@ TEST_P(Conformance, ServesAClientOfAnotherImplementation) {
   if (GetParam() == "dds") {
     const std::string id = "1122334455667788" + sequence;
     const std::string common = "user_data=clientid=1.2;,type=std_srvs::srv::dds_::SetBool_";
-    // The one call comes before the reader of its reply exists.
-    const Process client({fastdds_peer,
-                          "write=rq/car/armRequest,body=00010000" + id + "01," + common + "Request_",
-                          "read=rr/car/armReply,after=1," + common + "Response_"});
+    // Every call comes before the reader of its reply exists. One alone may be lost, before both ends match.
+    const Process client(
+        {fastdds_peer,
+         "write=rq/car/armRequest,rate=10,for=1.5,body=00010000" + id + "01," + common + "Request_",
+         "read=rr/car/armReply,after=2," + common + "Response_"});
     EXPECT_TRUE(client.says("got rr/car/armReply 00010000" + id + fields)) << client.out();
   } else {
     const std::string key = "0/car/arm/std_srvs::srv::dds_::SetBool_/" + type.hash;
