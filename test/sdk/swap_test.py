@@ -5,6 +5,7 @@ import os
 import pathlib
 import re
 import shutil
+from unittest import mock
 
 import harness
 from harness import BUILD, REINS, SANITIZED, Peer, Program, Reins
@@ -168,6 +169,8 @@ class Swap(harness.Case):
                                  "/health").wait(), 0)
 
     def test_200_swaps_leak_nothing_and_miss_no_heartbeat(self):
+        # With an arena for each thread, the memory in use depends on which of them the new threads get.
+        self.enterContext(mock.patch.dict("os.environ", MALLOC_ARENA_MAX="1"))
         self.start(settings={"runtime.black_box_mb": 0})  # It grows with time, until its window is full.
         process = pathlib.Path(f"/proc/{self.reins.process.pid}")
 
