@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import PATIENCE_S, main
+from harness import PATIENCE_S, SANITIZED, main
 from running import STEADY, STEADY_MINI, Program, Vehicle, await_why, ctl, eventually, reins
 
 
@@ -183,7 +183,8 @@ class Load(unittest.TestCase):
         self.assertEqual(self.commands()["dropped"], 0)
         self.assertEqual(ctl("status")["state"]["supervisor"]["decision"], "normal")
         self.assertEqual([echo.process.poll() for echo in echoes], [None] * 20)
-        self.assertLess(self.resident_kb(vehicle) - before_kb, 1024)
+        if not SANITIZED:  # They hold freed memory back.
+            self.assertLess(self.resident_kb(vehicle) - before_kb, 1024)
 
 
 if __name__ == "__main__":
