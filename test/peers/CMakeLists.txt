@@ -1,4 +1,8 @@
 # Programs to test the ROS links against. They share no code with Reins.
+# They are not under test, and the sanitizers find fault with Fast DDS itself.
+add_compile_options(-fno-sanitize=all)
+add_link_options(-fno-sanitize=all)
+
 find_library(FAST_DDS fastrtps REQUIRED)
 
 add_executable(fastdds_peer fastdds_peer.cpp)
