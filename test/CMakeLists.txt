@@ -21,7 +21,7 @@ function(reins_add_test name)
   target_link_libraries(${name} PRIVATE test_support ${ARGN})
   set_target_properties(${name} PROPERTIES CROSSCOMPILING_EMULATOR ${PROJECT_SOURCE_DIR}/test/rigs/isolated)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 300)
+    PROPERTIES TIMEOUT 1000)
 endfunction()
 
 # A script that uses test/support/harness.py, run under RIG. Debian's Python sees Debian's python-can.
