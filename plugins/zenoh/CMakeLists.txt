@@ -15,4 +15,5 @@ target_link_options(zenoh PRIVATE LINKER:-z,nodelete)
 
 # No system package has zenoh-c, so an installation brings it along.
 install(FILES $<TARGET_FILE:zenohc::shared> DESTINATION lib/reins/zenoh)
+install(DIRECTORY ${zenohc_DIR}/../../../licenses/ DESTINATION share/doc/reins/zenoh-c OPTIONAL)
 set_property(TARGET zenoh APPEND PROPERTY INSTALL_RPATH $ORIGIN/zenoh)

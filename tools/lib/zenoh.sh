@@ -10,8 +10,10 @@ download_zenoh() {
   local partial=$zenoh_cache.$$
   echo "Getting zenoh-c $zenoh_version from conda-forge into $zenoh_cache"
   mkdir -p "$(dirname "$zenoh_cache")"
-  if micromamba create -y -q -p "$partial" -c conda-forge --no-deps "libzenohc=$zenoh_version" </dev/null; then
-    mv -T "$partial" "$zenoh_cache" || true
+  if CONDA_PKGS_DIRS=$partial/packages micromamba create -y -q -p "$partial/prefix" -c conda-forge --no-deps \
+    "libzenohc=$zenoh_version" </dev/null; then
+    find "$partial/packages" -path '*/info/licenses' -exec cp -r {} "$partial/prefix" \;
+    mv -T "$partial/prefix" "$zenoh_cache" || true
   fi
   rm -rf "$partial"
 }
