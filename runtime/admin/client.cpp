@@ -21,7 +21,8 @@ std::filesystem::path find_the_one_runtime() {
   }
   if (running.empty()) {
     throw std::runtime_error(
-        fmt::format("no runtime listens in {}: start one, or give --socket", runtime_folder().string()));
+        fmt::format("no runtime listens in {}: start a vehicle with `reins run`, or give --socket",
+                    runtime_folder().string()));
   }
   if (running.size() > 1) {
     throw BadInput(

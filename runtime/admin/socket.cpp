@@ -10,6 +10,7 @@
 #include <reins/runtime/admin/endpoint.hpp>
 #include <reins/runtime/admin/socket.hpp>
 #include <reins/runtime/admin/taps.hpp>
+#include <reins/runtime/admin/timed_connection.hpp>
 #include <reins/runtime/base/paths.hpp>
 
 namespace reins {
@@ -24,15 +25,15 @@ constexpr Duration rate_period = 1s;
 using Tally = std::shared_ptr<const int>;
 
 /// One connection. It has at most one line on its way out, so a client that does not read costs no memory.
-class Client : public std::enable_shared_from_this<Client> {
+class Client : public TimedConnection<Client, Local::socket> {
  public:
   Client(Local::socket socket, const Console& console, Tally clients, const Tally& echoes)
-      : socket_(std::move(socket)), console_(console), place_(std::move(clients)), echoes_(echoes) {}
+      : TimedConnection(std::move(socket)), console_(console), place_(std::move(clients)), echoes_(echoes) {}
 
   void start() {
     after(Console::client_limit, &Client::drop);
     asio::async_read_until(
-        socket_, asio::dynamic_buffer(text_, Console::max_request_bytes), '\n',
+        socket(), asio::dynamic_buffer(text_, Console::max_request_bytes), '\n',
         [self = shared_from_this()](ErrorCode, std::size_t length) { self->execute(length); });
   }
 
@@ -47,7 +48,7 @@ class Client : public std::enable_shared_from_this<Client> {
       after(Console::answer_limit, &Client::give_up);
       console_.execute(words, [weak = weak_from_this()](const Json& reply) {
         if (auto self = weak.lock()) {
-          const auto executor = self->timer_.get_executor();
+          const auto executor = self->socket().get_executor();
           asio::post(executor, [client = std::move(self), reply] { client->answer(to_text(reply) + '\n'); });
         }
       });
@@ -64,7 +65,7 @@ class Client : public std::enable_shared_from_this<Client> {
     echo_ = std::make_unique<Echo>(words);
     echo_place_ = echoes_;
     // On a quiet topic, no failed write would tell that the client has gone.
-    socket_.async_wait(Local::socket::wait_error, [self = shared_from_this()](ErrorCode) { self->drop(); });
+    socket().async_wait(Local::socket::wait_error, [self = shared_from_this()](ErrorCode) { self->drop(); });
     poll_echo();
   }
 
@@ -79,7 +80,7 @@ class Client : public std::enable_shared_from_this<Client> {
       if (!echo_->done()) {
         reply["more"] = true;
       }
-      send(to_text(reply) + '\n', echo_->done() ? &Client::drop : &Client::wait_for_message);
+      send(to_text(reply) + '\n', &Client::wait_for_message);
     } catch (const BadInput& error) {
       answer(error_line(2, error.what()));
     } catch (const std::exception& error) {
@@ -87,7 +88,7 @@ class Client : public std::enable_shared_from_this<Client> {
     }
   }
 
-  void wait_for_message() { after(echo_period, &Client::poll_echo); }
+  void wait_for_message() { echo_->done() ? drop() : after(echo_period, &Client::poll_echo); }
   void give_up() { answer(unanswered_line()); }
 
   void answer(std::string line) {
@@ -99,30 +100,12 @@ class Client : public std::enable_shared_from_this<Client> {
   void send(std::string line, void (Client::*then)()) {
     text_ = std::move(line);
     after(Console::client_limit, &Client::drop);
-    asio::async_write(socket_, asio::buffer(text_),
+    asio::async_write(socket(), asio::buffer(text_),
                       [self = shared_from_this(), then](ErrorCode error, std::size_t) {
-                        std::invoke(error ? &Client::drop : then, self);
+                        error ? self->drop() : std::invoke(then, self);
                       });
   }
 
-  /// Replaces what was set before.
-  void after(Duration delay, void (Client::*then)()) {
-    timer_.expires_after(delay);
-    timer_.async_wait([self = shared_from_this(), then](ErrorCode cancelled) {
-      if (!cancelled && self->socket_.is_open()) {
-        std::invoke(then, self);
-      }
-    });
-  }
-
-  void drop() {
-    ErrorCode ignored;
-    socket_.close(ignored);
-    timer_.cancel();
-  }
-
-  Local::socket socket_;
-  asio::steady_timer timer_{socket_.get_executor()};
   const Console& console_;
   Tally place_;
   const Tally& echoes_;
@@ -138,15 +121,15 @@ struct AdminServer::State {
   State(Console served, std::filesystem::path where) : console(std::move(served)), path(std::move(where)) {}
 
   void accept() {
-    acceptor.async_accept([this](ErrorCode error, Local::socket socket) {
-      if (!error && clients.use_count() <= max_clients) {
+    keep_accepting(acceptor, [this](Local::socket socket) {
+      if (clients.use_count() <= max_clients) {
         std::make_shared<Client>(std::move(socket), console, clients, echoes)->start();
-      } else if (!error) {
-        // A new socket has room for one line, so this does not wait.
-        const std::string why = fmt::format("{} clients are connected, which is the limit", max_clients);
-        asio::write(socket, asio::buffer(error_line(1, why)), error);
+        return;
       }
-      accept();
+      // A new socket has room for one line, so this does not wait.
+      const std::string why = fmt::format("{} clients are connected, which is the limit", max_clients);
+      ErrorCode ignored;
+      asio::write(socket, asio::buffer(error_line(1, why)), ignored);
     });
   }
 

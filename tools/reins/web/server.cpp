@@ -6,7 +6,6 @@
 
 #include <boost/asio/ip/host_name.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
@@ -14,6 +13,7 @@
 #include <fmt/core.h>
 
 #include <reins/runtime/admin/console.hpp>
+#include <reins/runtime/admin/timed_connection.hpp>
 #include <reins/runtime/base/error.hpp>
 
 #include "access.hpp"
@@ -57,24 +57,18 @@ tcp::endpoint parse_endpoint(const std::string& where) {
 }  // namespace
 
 /// One browser connection. It handles one request at a time, and each step has a time limit.
-class Connection : public std::enable_shared_from_this<Connection> {
+class Connection : public TimedConnection<Connection, tcp::socket> {
  public:
   Connection(tcp::socket socket, const Console& console, const std::string& token)
-      : socket_(std::move(socket)), console_(console), token_(token) {}
+      : TimedConnection(std::move(socket)), console_(console), token_(token) {}
 
   void read() {
     parser_ = std::make_unique<http::request_parser<http::string_body>>();
     parser_->header_limit(max_header_bytes);
     parser_->body_limit(Console::max_request_bytes);
     after(Console::client_limit, &Connection::drop);
-    http::async_read(socket_, buffer_, *parser_,
+    http::async_read(socket(), buffer_, *parser_,
                      [self = shared_from_this()](ErrorCode error, std::size_t) { self->take(error); });
-  }
-
-  void drop() {
-    ErrorCode ignored;
-    socket_.close(ignored);
-    timer_.cancel();
   }
 
  private:
@@ -84,7 +78,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       refuse(http::status::payload_too_large,
              fmt::format("a request has at most {} bytes of headers and {} of body", max_header_bytes,
                          Console::max_request_bytes));
-    } else if (error == http::error::end_of_stream || !socket_.is_open()) {
+    } else if (error == http::error::end_of_stream || !socket().is_open()) {
       drop();
     } else if (error) {
       refuse(http::status::bad_request, "that is no HTTP request");
@@ -127,7 +121,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     after(Console::answer_limit, &Connection::give_up);
     console_.execute(words, [weak = weak_from_this(), number = requests_](const Json& reply) {
       if (auto self = weak.lock()) {
-        const auto executor = self->timer_.get_executor();
+        const auto executor = self->socket().get_executor();
         asio::post(executor, [connection = std::move(self), number, text = to_text(reply)] {
           if (connection->unanswered_ == number) {
             connection->respond(http::status::ok, json_type, text);
@@ -150,30 +144,18 @@ class Connection : public std::enable_shared_from_this<Connection> {
     response_.keep_alive(status == http::status::ok && parser_->keep_alive());
     response_.prepare_payload();
     after(Console::client_limit, &Connection::drop);
-    http::async_write(socket_, response_, [self = shared_from_this()](ErrorCode error, std::size_t) {
+    http::async_write(socket(), response_, [self = shared_from_this()](ErrorCode error, std::size_t) {
       error || !self->response_.keep_alive() ? self->drop() : self->read();
     });
   }
 
-  /// Replaces what was set before, even if that is due already.
-  void after(Duration delay, void (Connection::*then)()) {
-    timer_.expires_after(delay);
-    timer_.async_wait([self = shared_from_this(), then, due = timer_.expiry()](ErrorCode cancelled) {
-      if (!cancelled && due == self->timer_.expiry()) {
-        std::invoke(then, self);
-      }
-    });
-  }
-
   /// An IPv4 client of an IPv6 socket knows us by the plain address.
-  std::string own_address() const {
+  std::string own_address() {
     ErrorCode ignored;
-    const std::string address = socket_.local_endpoint(ignored).address().to_string();
+    const std::string address = socket().local_endpoint(ignored).address().to_string();
     return address.starts_with("::ffff:") ? address.substr(address.rfind(':') + 1) : address;
   }
 
-  tcp::socket socket_;
-  asio::steady_timer timer_{socket_.get_executor()};
   const Console& console_;
   const std::string& token_;
   boost::beast::flat_buffer buffer_{max_header_bytes + Console::max_request_bytes};
@@ -187,14 +169,11 @@ struct WebServer::State {
   explicit State(Console served) : console(std::move(served)) {}
 
   void accept() {
-    acceptor.async_accept([this](ErrorCode error, tcp::socket socket) {
-      if (!error) {
-        make_room();
-        const auto connection = std::make_shared<Connection>(std::move(socket), console, token);
-        connections.push_back(connection);
-        connection->read();
-      }
-      accept();
+    keep_accepting(acceptor, [this](tcp::socket socket) {
+      make_room();
+      const auto connection = std::make_shared<Connection>(std::move(socket), console, token);
+      connections.push_back(connection);
+      connection->read();
     });
   }
 
