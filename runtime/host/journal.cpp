@@ -37,11 +37,12 @@ void Journal::record(Event event) {
   if (observer_ != nullptr) {
     observer_->saw(event);
   }
+  auto kept = std::make_shared<const Event>(std::move(event));
   const std::lock_guard lock(mutex_);
   if (recent_.size() == kept_events) {
     recent_.pop_front();
   }
-  recent_.push_back(std::move(event));
+  recent_.push_back(std::move(kept));
 }
 
 void Journal::record_rarely(Event event, const std::string& subject) {
@@ -57,8 +58,15 @@ void Journal::record_rarely(Event event, const std::string& subject) {
 }
 
 std::vector<Event> Journal::recent() const {
-  const std::lock_guard lock(mutex_);
-  return {recent_.begin(), recent_.end()};
+  std::unique_lock lock(mutex_);
+  const auto kept = recent_;
+  lock.unlock();
+  std::vector<Event> events;
+  events.reserve(kept.size());
+  for (const auto& event : kept) {
+    events.push_back(*event);
+  }
+  return events;
 }
 
 void Journal::set_log_level(std::optional<Severity> least) {

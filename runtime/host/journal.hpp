@@ -39,7 +39,7 @@ class Journal {
   std::shared_ptr<spdlog::details::thread_pool> writer_;
   std::shared_ptr<spdlog::logger> log_;
   mutable std::mutex mutex_;
-  std::deque<Event> recent_;
+  std::deque<std::shared_ptr<const Event>> recent_;  ///< So that a reader holds the mutex only briefly.
   std::map<std::string, Time> quiet_until_;
 };
 
