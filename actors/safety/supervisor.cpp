@@ -41,6 +41,9 @@ struct SupervisorMemory {
   Latch latch;
   std::set<std::string> raised_lines;
   std::optional<double> held_angle_rad;
+  double last_known_mps = 0;
+  Time braking_blind_from;
+
   bool leaving = false;
   bool stays_latched = false;  ///< While leaving: whether the next run must start latched.
 };
@@ -125,8 +128,8 @@ class Supervisor : public Actor {
       speed_ = speed;
       speed_at_ = arrival();
       if (speed.mps) {
-        last_known_mps_ = *speed.mps;
-        braking_blind_from_ = arrival();
+        memory_.last_known_mps = *speed.mps;
+        memory_.braking_blind_from = arrival();
       }
     };
     on(topics::speed, keep_speed, Writer::optional);
@@ -135,7 +138,7 @@ class Supervisor : public Actor {
         latch_.collapse_ramp();
       } else {
         memory_.stays_latched = latch_.latched();
-        braking_blind_from_ = now();
+        memory_.braking_blind_from = now();
       }
       trip({Cause::leaving, "exit", "the process was asked to end"});
     });
@@ -193,7 +196,12 @@ class Supervisor : public Actor {
       latch_.collapse_ramp();
     }
     if (fault.cause == Cause::bus_down || fault.cause == Cause::actor_crashed) {
-      health_.troubles = {{fault.reason, true}};  // It blocks a re-enable until the next report on health.
+      // It blocks a re-enable until the next report on health.
+      std::erase_if(health_.troubles, [&](const Trouble& known) { return known.text == fault.reason; });
+      health_.troubles.push_back({fault.reason, true});
+    }
+    if (!measured().mps) {  // It may have been going as fast as it was told.
+      memory_.last_known_mps = std::max(std::abs(memory_.last_known_mps), std::abs(approved));
     }
     drop_stuck_throttle(fault.cause);
     if (begins && !memory_.held_angle_rad) {
@@ -322,8 +330,8 @@ class Supervisor : public Actor {
 
   /// With its speed unknown, the vehicle must have had the time to stop from the last that was known.
   bool at_rest() const {
-    const bool had_time =
-        to_seconds(now() - braking_blind_from_) * config_.decel_mps2 >= std::abs(last_known_mps_);
+    const bool had_time = to_seconds(now() - memory_.braking_blind_from) * config_.decel_mps2 >=
+                          std::abs(memory_.last_known_mps);
     return latch_.speed_mps(now()) == 0 && (measured().mps ? measured().standstill : had_time);
   }
 
@@ -355,8 +363,7 @@ class Supervisor : public Actor {
   Request request_;
   Speed speed_;
   Time speed_at_;
-  double last_known_mps_ = 0;
-  Time braking_blind_from_;
+
   Health health_;
 
   Approval approval_;

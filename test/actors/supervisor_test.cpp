@@ -101,6 +101,24 @@ TEST_F(Supervised, AnExitWithTheSpeedLostWaitsUntilTheLastKnownSpeedIsBrakedAway
   EXPECT_NEAR(to_seconds(safe_from), 2 + 3 / 1.5, 0.021);
 }
 
+TEST_F(Supervised, AnExitWithNoSpeedEverKnownWaitsUntilTheApprovedSpeedIsBrakedAway) {
+  run([](Commander& commander) {
+    commander.ask(1s, {Motion{-3}, Source::software, Time(1s), late});
+    commander.leave(2s);
+  });
+  EXPECT_NEAR(to_seconds(safe_from), 2 + 3 / 1.5, 0.021);
+}
+
+TEST_F(Supervised, ARestartDoesNotForgetTheLastKnownSpeed) {
+  drive.fail("crash", "supervisor", 1);
+  run([](Commander& commander) {
+    commander.at(100ms, [&] { commander.speed({3}); });
+    commander.at(200ms, [&] { commander.speed({}); });
+    commander.leave(2s);
+  });
+  EXPECT_NEAR(to_seconds(safe_from), 2 + 3 / 1.5, 0.021);
+}
+
 TEST_F(Supervised, AnExitStopsAPersonWhomItDrivesForAndDoesNotWaitForOneWhomItDoesNot) {
   const auto leave_under = [this](const Demand& demand) {
     run([&](Commander& commander) {
@@ -148,12 +166,17 @@ TEST_F(Supervised, LoweringALineThatIsNotRaisedChangesNothing) {
   EXPECT_THAT(wire.said("supervisor", "reenable_blocked"), ElementsAre(HasSubstr("left is raised")));
 }
 
-TEST_F(Supervised, ABusThatHasJustGoneDownBlocksAReenable) {
+TEST_F(Supervised, EachBusThatHasJustGoneDownBlocksAReenable) {
   drive.ctl("reenable", 1.002);
   const Wire wire = run([](Commander& commander) {
-    commander.at(1001ms, [&] { commander.fault({Cause::bus_down, "bus can went down"}); });
+    commander.at(1001ms, [&] {
+      for (const char* reason : {"a is down", "b is down", "b is down"}) {
+        commander.fault({Cause::bus_down, reason});
+      }
+    });
   });
-  EXPECT_THAT(wire.said("supervisor", "reenable_blocked"), ElementsAre(HasSubstr("bus can went down")));
+  EXPECT_THAT(wire.said("supervisor", "reenable_blocked"),
+              ElementsAre(HasSubstr(": a is down; b is down. ")));
 }
 
 TEST_F(Supervised, AReenableAtStandstillNeedsAKnownSpeed) {
