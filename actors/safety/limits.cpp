@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include <reins/actors/safety/latch.hpp>
 #include <reins/actors/safety/limits.hpp>
 
 namespace reins {
@@ -14,6 +15,7 @@ class Limiter {
   Limiter(const Limits& limits, Duration elapsed, std::optional<double> measured_mps)
       : limits_(limits),
         dt_(to_seconds(elapsed)),
+        signed_mps_(measured_mps),
         measured_mps_(std::abs(measured_mps.value_or(0))),
         too_fast_(limits.speed_mps && (!measured_mps || measured_mps_ >= *limits.speed_mps)) {}
 
@@ -39,8 +41,10 @@ class Limiter {
                   "accel_mps2", *accel);
     }
     if (const auto decel = limits_.decel_mps2) {
-      keep_within(speed, before > 0 ? before - *decel * dt_ : -unbounded,
-                  before < 0 ? before + *decel * dt_ : unbounded, "decel_mps2", *decel);
+      // From an approval that the vehicle has not reached, the limit would keep it speeding up.
+      const double from = ramp_start_mps(before, signed_mps_.value_or(before));
+      keep_within(speed, from > 0 ? from - *decel * dt_ : -unbounded,
+                  from < 0 ? from + *decel * dt_ : unbounded, "decel_mps2", *decel);
     }
   }
 
@@ -90,6 +94,7 @@ class Limiter {
 
   const Limits& limits_;
   double dt_;
+  std::optional<double> signed_mps_;
   double measured_mps_;
   bool too_fast_;  ///< Or it may be: the speed is unknown.
   std::optional<Clamp> clamp_;

@@ -34,8 +34,14 @@ TEST(Limits, AnUnknownSpeedMayBeTooFast) {
 TEST(Limits, AccelerationBoundsOnlySpeedingUpAndDecelerationOnlySlowing) {
   EXPECT_EQ(limited({.accel_mps2 = 1}, {5, 3}, {1}), (Motion{1.5, 1}));
   EXPECT_EQ(limited({.accel_mps2 = 1}, {-5, -3}, {1}), (Motion{-0.5, -3}));
-  EXPECT_EQ(limited({.decel_mps2 = 1}, {0, -3}, {-2}), (Motion{-1.5, -1}));
-  EXPECT_EQ(limited({.decel_mps2 = 1}, {5, 3}, {2}), (Motion{5, 3}));
+  EXPECT_EQ(limited({.decel_mps2 = 1}, {0, -3}, {-2}, -2), (Motion{-1.5, -1}));
+  EXPECT_EQ(limited({.decel_mps2 = 1}, {5, 3}, {2}, 2), (Motion{5, 3}));
+}
+
+TEST(Limits, DecelerationNeverKeepsAVehicleSpeedingUp) {
+  EXPECT_EQ(limited({.decel_mps2 = 1}, {0}, {10}, 2).speed_mps, 1.5);
+  EXPECT_EQ(limited({.decel_mps2 = 1}, {0}, {2}, 10).speed_mps, 1.5);
+  EXPECT_EQ(apply_limits({.decel_mps2 = 1}, Motion{0}, {10}, 1s, std::nullopt).demand, Demand(Motion{9}));
 }
 
 TEST(Limits, JerkBoundsTheChangeOfAcceleration) {
