@@ -128,7 +128,9 @@ void Sources::watch_frame(std::size_t index, const Settings& table) {
   const std::string bus = table.text("bus", required, "the frame's bus");
   const std::string name =
       table.text("frame", required, "a name in the bus's database, or an id as cansend spells it");
-  const bool is_id = name.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
+  // Every id begins with a digit, so "EBC1" is a name.
+  const bool is_id = name.find_first_of("0123456789") == 0 &&
+                     name.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
   const CanFrame frame = table.citing("frame", [&] {
     return is_id ? CanFrame(actor_, bus, can::parse_id(name)) : CanFrame(actor_, bus, name);
   });

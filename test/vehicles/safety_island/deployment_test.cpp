@@ -185,6 +185,7 @@ TEST(Sources, MistakesAreRefusedAtStartUp) {
            {"{topic = '/a', type = 'nav_msgs/Odometry', limit_s = 1}",
             "did you mean 'nav_msgs/msg/Odometry'"},
            {"{actor = 'diagnostic', limit_s = 1}", "did you mean 'diagnostics'"},
+           {"{bus = 'can', frame = 'EBC1', limit_s = 1}", "has no frame 'EBC1'"},
            {"{bus = 'can', frame = 'comit', limit_s = 1}", "did you mean 'commit'"},
            {"{topic = '/a', limit_s = 1, advancing = 'data'}", "needs a type"},
            {"{topic = '/a', type = 'std_msgs/msg/String', limit_s = 1, advancing = 'data'}",
