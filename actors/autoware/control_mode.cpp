@@ -87,9 +87,14 @@ class ControlMode : public Actor {
     if (!status_.obstacle.empty()) {
       return status_.obstacle;
     }
-    // With no command it would brake at once, under the hands of whoever is driving.
-    return has_command() || at_rest(speed_.mps) ? ""
-                                                : "the vehicle is moving, and Autoware sends no commands";
+    if (at_rest(speed_.mps)) {
+      return "";
+    }
+    // Either would brake at once, under the hands of whoever is driving.
+    if (approval_.decision == Decision::hold) {
+      return "the vehicle is moving, and the supervisor holds";
+    }
+    return has_command() ? "" : "the vehicle is moving, and Autoware sends no commands";
   }
 
   std::optional<Obstacle> explanation() const {

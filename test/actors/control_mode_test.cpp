@@ -45,5 +45,37 @@ TEST(ControlMode, OnlyTheEndOfThePresentEngagementDisengagesAndAMisspeltModeIsNo
               testing::ElementsAre("2.000 disengaged: a pedal"));
 }
 
+/// A vehicle that a person drives, while Autoware sends commands.
+struct MovingDriver : Actor {
+  MovingDriver(Context& context, Decision decision) : Actor(context) {
+    const auto command = output(topics::autoware_request);
+    const auto approval = output(topics::approval);
+    const auto speed = output(topics::speed);
+    const auto status = output(topics::engagement_status);
+    const auto begin = [=] {
+      command({Motion{3}, Source::software, Time(), Time(9s)});
+      approval({.decision = decision});
+      speed({3});
+      status({.working = true, .obstacle = ""});
+    };
+    timer(begin).set(Time());
+  }
+};
+
+TEST(ControlMode, AMovingVehicleIsNotEngagedWhileTheSupervisorHolds) {
+  const auto refusals = [](Decision decision) {
+    const Scratch scratch;
+    Drive drive(scratch.write("bare.toml", ""), 2);
+    drive.ctl("mode autonomous", 1);
+    const Wire wire = drive.run({.wire = [=](Vehicle& vehicle) {
+      vehicle.add<MovingDriver>("driver", lanes::command, decision);
+      autoware::add_control_mode(vehicle, {}, topics::request, {});
+    }});
+    return wire.said("control_mode", "refused");
+  };
+  EXPECT_THAT(refusals(Decision::hold), testing::ElementsAre(testing::HasSubstr("the supervisor holds")));
+  EXPECT_THAT(refusals(Decision::normal), testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace reins::test

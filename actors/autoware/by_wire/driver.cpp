@@ -261,18 +261,21 @@ void Driver::set_speed(Setpoints& setpoints, const Demand& demand) {
     set_stop(setpoints, stop != nullptr ? *stop : Stop());
     return;
   }
+  // Autoware's acceleration is along the gear that it wants. In another, it would speed up the wrong way.
+  const auto* motion = std::get_if<Motion>(&demand);
+  const int direction = direction_of(gear);
+  const bool may_go = direction != 0 && (wanted == Shift::none || direction_of(wanted) == direction) &&
+                      (motion == nullptr || motion->speed_mps * direction >= 0);
   setpoints.speed_mps = memory_.reversing ? -0.0 : 0.0;
   if (const auto* effort = std::get_if<Effort>(&demand)) {
     setpoints.pedals = pedals_.limited({effort->throttle, effort->brake});
-  } else if (const auto* motion = std::get_if<Motion>(&demand)) {
-    setpoints.speed_mps =
-        motion->speed_mps * direction_of(gear) > 0 ? motion->speed_mps : setpoints.speed_mps;
+  } else if (motion != nullptr) {
+    setpoints.speed_mps = may_go && motion->speed_mps != 0 ? motion->speed_mps : setpoints.speed_mps;
     setpoints.accel_mps2 = motion->accel_mps2;
     setpoints.jerk_mps3 = motion->jerk_mps3.value_or(0);
     setpoints.pedals = pedals_.pedals_for(motion->accel_mps2, measured_.speed_mps);
   }
-  // Autoware's acceleration is along the gear that it wants. In another, it would speed up the wrong way.
-  if (direction_of(gear) == 0 || (wanted != Shift::none && direction_of(wanted) != direction_of(gear))) {
+  if (!may_go) {
     setpoints.accel_mps2 = std::min(setpoints.accel_mps2, 0.0);
     setpoints.pedals.throttle = 0;
   }

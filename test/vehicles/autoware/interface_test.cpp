@@ -49,6 +49,24 @@ TEST_P(EachCar, DoesNotSpeedUpForwardsWhenAskedToReverse) {
   EXPECT_LT(seen.speed(7), seen.speed(4.5));
 }
 
+TEST_P(EachCar, DoesNotSetOffForwardsWhenAskedToReverseWithNoChangeOfGear) {
+  AutowareDrive drive(GetParam(), 5);
+  drive.control(-1, 1, 0, {0.5, 5});
+  drive.gear(Gears::drive, {0.5});
+  drive.ask_for(Modes::autonomous, 1);
+  const Seen seen(drive);
+  EXPECT_EQ(seen.mode(5), Modes::autonomous);
+  EXPECT_LT(seen.speed(5), 0.5) << "with no brake asked for, a car may creep";
+}
+
+TEST_P(EachCar, DoesNotDriveOnWhenAskedForAnotherGear) {
+  AutowareDrive drive(GetParam(), 9);
+  drive.set_off(9);
+  drive.gear(Gears::park, {4});
+  const Seen seen(drive);
+  EXPECT_LT(seen.speed(9), seen.speed(4) - 0.1) << "on pedals, it coasts";
+}
+
 TEST_P(EachCar, LatchesWhenCommandsCeaseUntilAReenable) {
   AutowareDrive drive(GetParam(), 14);
   drive.set_off(4);
