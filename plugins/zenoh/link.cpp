@@ -127,7 +127,12 @@ class ZenohLink : public ros::Link {
     };
     session->declare_token(node_token(node_, id));
     for (const auto& [endpoint, on_message] : subscribers_) {
-      session->declare_subscriber(data_key(node_, endpoint), endpoint.qos, on_message);
+      session->declare_subscriber(
+          data_key(node_, endpoint), endpoint.qos, on_message, [this, topic = endpoint.name] {
+            report_(Severity::warning, "too_large", topic,
+                    fmt::format("a message on {} is larger than the limit of {} bytes, and is dropped", topic,
+                                ros::max_body_bytes));
+          });
       if (!endpoint.type.empty()) {
         session->declare_token(next_token("MS", endpoint));
       }

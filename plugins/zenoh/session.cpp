@@ -9,6 +9,11 @@
 namespace reins::zenoh {
 namespace {
 
+constexpr std::uint64_t heartbeat_period_ms = 500;
+
+/// Zenoh loses messages while its routes change. As in rmw_zenoh, a latched one is then fetched again.
+bool is_recovered(const ros::Qos& qos) { return qos.transient_local && qos.reliable; }
+
 std::string text_of(const z_loaned_string_t* text) { return {z_string_data(text), z_string_len(text)}; }
 
 /// Empty if there are none, or more than a link takes.
@@ -132,6 +137,10 @@ const Publisher& Session::declare_publisher(const std::string& key, const ros::Q
     options.cache.max_samples = qos.depth;
     options.publisher_detection = true;
   }
+  if (is_recovered(qos)) {
+    options.sample_miss_detection = {true, ZE_ADVANCED_PUBLISHER_HEARTBEAT_MODE_SPORADIC,
+                                     heartbeat_period_ms};
+  }
   Publisher& publisher = publishers_.emplace_back();
   check(ze_declare_advanced_publisher(z_loan(session_.value), &publisher.publisher_.value, Key(key).get(),
                                       &options),
@@ -139,8 +148,8 @@ const Publisher& Session::declare_publisher(const std::string& key, const ros::Q
   return publisher;
 }
 
-void Session::declare_subscriber(const std::string& key, const ros::Qos& qos,
-                                 ros::Link::OnMessage on_message) {
+void Session::declare_subscriber(const std::string& key, const ros::Qos& qos, ros::Link::OnMessage on_message,
+                                 std::function<void()> on_too_large) {
   ze_advanced_subscriber_options_t options;
   ze_advanced_subscriber_options_default(&options);
   options.subscriber_options.allowed_origin = Z_LOCALITY_REMOTE;
@@ -149,10 +158,16 @@ void Session::declare_subscriber(const std::string& key, const ros::Qos& qos,
     options.history.detect_late_publishers = true;
     options.history.max_samples = qos.depth;
   }
+  if (is_recovered(qos)) {
+    options.recovery = {true, {.is_enabled = true, .periodic_queries_period_ms = 0}};  // On heartbeats.
+  }
   const Key checked(key);
   auto deliver = closure<z_owned_closure_sample_t, z_loaned_sample_t>(
-      [on_message = std::move(on_message)](z_loaned_sample_t* sample) {
-        if (const Bytes body = bytes_of(z_sample_payload(sample)); !body.empty()) {
+      [on_message = std::move(on_message),
+       on_too_large = std::move(on_too_large)](z_loaned_sample_t* sample) {
+        if (z_bytes_len(z_sample_payload(sample)) > ros::max_body_bytes) {
+          on_too_large();
+        } else if (const Bytes body = bytes_of(z_sample_payload(sample)); !body.empty()) {
           on_message(body);
         }
       });

@@ -68,7 +68,8 @@ class Session {
   bool has_router() const;
 
   const Publisher& declare_publisher(const std::string& key, const ros::Qos& qos);
-  void declare_subscriber(const std::string& key, const ros::Qos& qos, ros::Link::OnMessage on_message);
+  void declare_subscriber(const std::string& key, const ros::Qos& qos, ros::Link::OnMessage on_message,
+                          std::function<void()> on_too_large);
   void declare_queryable(const std::string& key, std::function<void(std::unique_ptr<Query>)> on_query);
   void declare_token(const std::string& key);
   /// Tells of the tokens that are there already, and of those that come and go.

@@ -19,7 +19,7 @@ class RosCommand : public OnEachTransport {
 TEST_P(RosCommand, EchoAndTopicsFindWhatPubSends) {
   Process echo(ros({"echo", "/cmd_vel", "--count", "2"}));
   Process pub(ros({"pub", "cmd_vel", "geometry_msgs/msg/Twist", "{linear: {x: 1.5}, angular: {z: -010}}",
-                   "--rate", "20", "--wait", "60"}));
+                   "-r", "20", "--wait", "60"}));
   ASSERT_EQ(echo.wait(), 0) << echo.err();
   const std::string line = R"({"linear":{"x":1.5,"y":0,"z":0},"angular":{"x":0,"y":0,"z":-10}})"
                            "\n";
@@ -36,7 +36,7 @@ TEST_P(RosCommand, EchoAndTopicsFindWhatPubSends) {
 TEST_P(RosCommand, TextFromTheNetworkStaysText) {
   const Process pub(ros({"pub", "/chat", text_type, R"({"data": "\u001b[2J\u009b\u007f\n\u00e9"})",
                          "--latched", "--for", "200", "--wait", "0"}));
-  Process echo(ros({"echo", "/chat", "--latched", "--count", "1"}));
+  Process echo(ros({"echo", "/chat", "--latched", "--once"}));
   ASSERT_EQ(echo.wait(), 0) << echo.err();
   EXPECT_EQ(echo.out(), R"({"data":"\u001b[2J\u009b\u007f\né"})"
                         "\n");

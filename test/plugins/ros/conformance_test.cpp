@@ -68,6 +68,21 @@ TEST_P(Conformance, CarriesALargeMessageWhole) {
   EXPECT_TRUE(other.heard("/large ")[0] == "/large " + large);
 }
 
+TEST_P(Conformance, DropsAMessagePastTheLimitSaysSoAndGoesOn) {
+  const auto handle = one->advertise({"/large", text_type, latched_qos}, false);
+  other.listen({"/large", text_type, latched_qos});
+  open_both();
+  ASSERT_TRUE(one.reaches(other, handle, "before"));
+  testing::internal::CaptureStderr();
+  one->publish(handle, text_body(std::string(ros::max_body_bytes, 'x')));
+  EXPECT_TRUE(GetParam() == "dds" || other.hears("report too_large /large"));
+  one->publish(handle, text_body("after"));
+  EXPECT_TRUE(other.hears("after"));
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              HasSubstr(GetParam() == "dds" ? "dropping oversize" : ""));
+  EXPECT_EQ(other.heard("xxx").size(), 0U);
+}
+
 TEST_P(Conformance, GivesALateSubscriberTheLatestLatchedMessagesOnlyIfItAsks) {
   const auto mode = one->advertise({"/mode", text_type, latched_qos}, false);
   one.listen({"/mode", text_type, latched_qos});
