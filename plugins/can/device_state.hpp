@@ -16,6 +16,7 @@ class DeviceState {
   LinkListener& listener() const { return *listener_; }
 
   void set(bool up, const std::string& why);
+  bool is_told() const { return up_.has_value(); }
 
   /// From any thread. `error` is 0 or an errno; the result is whether it is 0.
   bool count_send(int error) noexcept;

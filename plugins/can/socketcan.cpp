@@ -177,7 +177,7 @@ class SocketCan final : public Link {
       lost_ += got.lost_so_far - std::exchange(lost_so_far_, got.lost_so_far);
       if ((got.frame.can_id & CAN_ERR_FLAG) != 0) {
         take_error_frame(got.frame);
-      } else if (wall_time() - got.arrival > max_frame_age_) {
+      } else if (std::chrono::abs(wall_time() - got.arrival) > max_frame_age_) {
         ++lost_;  // To the bus it would look fresh.
       } else {
         state_.listener().received(from_kernel(got));

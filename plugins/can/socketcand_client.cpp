@@ -19,6 +19,8 @@ constexpr std::size_t max_unacknowledged_bytes = 65536;
 // What TCP has not delivered by then is given up with the connection, rather than delivered late.
 constexpr int delivery_limit_ms = 500;
 constexpr Duration joining_limit = 5s;
+// A bus counts as up until its link says otherwise, so the first attempt must not keep silent for long.
+constexpr Duration first_word_limit = 1s;
 
 // The server may start later or restart, so not reaching it is a state and no error.
 class SocketcandClient final : public Link {
@@ -28,6 +30,7 @@ class SocketcandClient final : public Link {
 
   void open(LinkListener& listener, const std::vector<Id>& /*wanted*/) override {
     state_.attach(listener);
+    first_word_due_ = SteadyClock::now() + first_word_limit;
     worker_.start([this] { check(); });
   }
 
@@ -45,6 +48,9 @@ class SocketcandClient final : public Link {
 
   void check() {
     state_.review_sends();
+    if (!state_.is_told() && SteadyClock::now() > first_word_due_) {
+      state_.set(false, fmt::format("no connection to {} yet", description()));
+    }
     if (step_ == Step::idle) {
       resolve();
     } else if (stream_.jammed()) {
@@ -135,6 +141,7 @@ class SocketcandClient final : public Link {
   DeviceState state_;
   Step step_ = Step::idle;
   SteadyClock::time_point deadline_;
+  SteadyClock::time_point first_word_due_;
 };
 
 }  // namespace

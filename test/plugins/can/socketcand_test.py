@@ -148,6 +148,12 @@ class Client(harness.Case):
             server.carries(["101#"])
             server.kill()
 
+    def test_a_server_that_keeps_silent_is_down_before_it_is_given_up(self):
+        with socket.create_server(("127.0.0.1", PORT)):
+            bus = BareBus(self, link="socketcand")
+            bus.says(f"bus can is down: no connection to can at 127.0.0.1:{PORT} yet")
+            bus.says("no answer")
+
     def test_hears_a_second_reins(self):
         server = BareBus(self, server_port=PORT)
         bus = BareBus(self, link="socketcand")
