@@ -205,8 +205,7 @@ class Commands : public Actor {
   Features features_;
   double lock_rad_ = Geometry::read(settings("geometry")).max_tire_angle_rad;
   Duration timeout_ = command_timeout(*this);
-  double emergency_decel_mps2_ =
-      settings().number("emergency_decel_mps2", 2.4, {0.1, 20}, "while Autoware commands an emergency");
+  double emergency_decel_mps2_ = emergency_decel_mps2(*this);
   bool use_actuation_ =
       settings().flag("use_actuation_cmd", false, "take the pedals from Autoware's own converter");
   RosTopic control_topic_ = topic("control");
@@ -232,6 +231,11 @@ class Commands : public Actor {
 Duration command_timeout(const Actor& actor) {
   return actor.settings("commands")
       .duration("timeout_s", 500ms, {0.02, 60}, "while engaged, a longer gap latches a stop");
+}
+
+double emergency_decel_mps2(const Actor& actor) {
+  return actor.settings("commands")
+      .number("emergency_decel_mps2", 2.4, {0.1, 20}, "while Autoware commands an emergency");
 }
 
 void add_commands(Vehicle& vehicle, const Features& features) {

@@ -57,6 +57,13 @@ std::unique_ptr<Link> make_device(const std::string& bus, const Settings& settin
                    .port = static_cast<std::uint16_t>(
                        settings.integer("port", 29536, ports, "socketcand: the server's port")),
                    .name = settings.text("remote_bus", bus, "socketcand: the server's name for the bus")};
+  for (const auto& [key, its_link] :
+       {std::pair{"interface", "socketcan"}, {"device", "slcan"}, {"host", "socketcand"}}) {
+    if (settings.has(key) && !settings.has("link")) {
+      settings.warn(
+          key, fmt::format("the bus stays in memory, and no frame leaves, without link = \"{}\"", its_link));
+    }
+  }
   if (link == "socketcan") {
     return make_socketcan(plain_name(settings, "interface", interface, IFNAMSIZ - 1), max_age);
   }

@@ -48,6 +48,7 @@ class Config {
   /// Refuses any key that nothing has read. Afterwards nothing changes, so any thread may read settings.
   void finish();
   const std::vector<Parameter>& parameters() const { return parameters_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   friend class Settings;
@@ -58,6 +59,7 @@ class Config {
   std::filesystem::path file_;
   std::vector<std::filesystem::path> files_;
   std::vector<Parameter> parameters_;
+  std::vector<std::string> warnings_;
   bool finished_ = false;
 };
 

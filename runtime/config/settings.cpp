@@ -198,6 +198,12 @@ void Settings::refuse(Key key, std::string_view why) const {
   throw BadInput(fmt::format("{}: {}: {}", origin(key), path_of(key), why));
 }
 
+void Settings::warn(Key key, std::string_view why) const {
+  if (!config_->finished_) {
+    config_->warnings_.push_back(fmt::format("{}: {}: {}", origin(key), path_of(key), why));
+  }
+}
+
 std::string Settings::path_of(Key key) const {
   return fmt::format("{}{}{}", path_, path_.empty() || key.empty() ? "" : ".", key);
 }

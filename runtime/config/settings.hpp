@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/describe/enum_from_string.hpp>
+
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/json.hpp>
 
@@ -59,17 +61,11 @@ class Settings {
   requires std::is_enum_v<Enum> Enum choice(Key key, Enum fallback, Help help)
   const {
     Texts names;
-    std::vector<Enum> values;
-    boost::mp11::mp_for_each<boost::describe::describe_enumerators<Enum>>([&](auto enumerator) {
-      names.emplace_back(enumerator.name);
-      values.push_back(enumerator.value);
-    });
-    const std::string chosen = choice(key, name_of(fallback), names, help);
-    std::size_t index = 0;
-    while (names[index] != chosen) {
-      ++index;
-    }
-    return values[index];
+    boost::mp11::mp_for_each<boost::describe::describe_enumerators<Enum>>(
+        [&](auto enumerator) { names.emplace_back(enumerator.name); });
+    Enum chosen = fallback;
+    boost::describe::enum_from_string(choice(key, name_of(fallback), names, help).c_str(), chosen);
+    return chosen;
   }
 
   Settings table(Key key) const;                ///< Empty if it is not given.
@@ -85,6 +81,8 @@ class Settings {
   /// The dotted name of this table.
   const std::string& path() const { return path_; }
   [[noreturn]] void refuse(Key key, std::string_view why) const;
+  /// For a value that works, but hardly as was meant. `reins check` says it, and so does each start.
+  void warn(Key key, std::string_view why) const;
 
   /// The result of `use()`, which works with the value of `key`; a BadInput from it is made to cite the key.
   template <class Use>

@@ -52,6 +52,9 @@ Runtime::Runtime(std::unique_ptr<Config> config, RuntimeOptions options)
   wire_vehicle(vehicle);
   if (!settings().table("rpmsg").keys().empty()) {
     plugin("rpmsg").wire(vehicle);
+    if (stop_status_.writers().empty()) {
+      settings().warn("rpmsg", "this process has no supervisor, so the fault input stops nothing");
+    }
   }
   has_own_devices_ = !on_open_.empty();
   add_can_transport(vehicle);
@@ -65,6 +68,13 @@ Runtime::Runtime(std::unique_ptr<Config> config, RuntimeOptions options)
   Scheduling{settings()};  // Declares its settings.
   settings().table("soak").ignore();
   config_->finish();
+}
+
+void Runtime::start() {
+  for (const std::string& warning : config_->warnings()) {
+    journal_.record({Time(), "runtime", Severity::warning, "doubtful_setting", warning});
+  }
+  engine_.start();
 }
 
 Runtime::~Runtime() {

@@ -87,7 +87,7 @@ class Runtime {
 
   /// Opens the devices, for a run in real time.
   void open();
-  void start() { engine_.start(); }
+  void start();
   /// Asks the vehicle to stop, for an exit.
   void ask_to_leave();
   /// Puts every leased CAN output on its fallback, for good. It needs no actor's help.

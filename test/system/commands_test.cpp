@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <reins/runtime/base/text.hpp>
 
 #include "support/process.hpp"
@@ -18,6 +20,7 @@ TEST(Check, EveryShippedConfigurationLoadsWithNoDevice) {
       const Outcome outcome = run_reins({"check", entry.path().stem()});
       EXPECT_EQ(outcome.status, 0) << entry.path() << outcome.err;
       EXPECT_THAT(outcome.out, HasSubstr("runtime.hang_limit_s = "));
+      EXPECT_EQ(outcome.err, "");
       ++count;
     }
   }
@@ -30,6 +33,27 @@ TEST(Check, AMistakeIsRefusedWithItsPlaceAndTheNearestKey) {
       {"check", scratch.write("mine.toml", "extends = 'ovcs_mini'\n[supervisor]\nstop_decel = 3\n")});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("mine.toml:3"), HasSubstr("stop_decel_mps2")));
+}
+
+TEST(Check, ASettingThatHardlyDoesWhatWasMeantLoadsWithAWarningThereAndAtTheStart) {
+  const Scratch scratch;
+  for (const auto& [config, setting, warning] :
+       {std::tuple{"safety_island", "can.can.interface = 'can0'",
+                   "no frame leaves, without link = \"socketcan\""},
+        {"ovcs_mini_bridge", "rpmsg.socket = 'si'", "rpmsg: this process has no supervisor"},
+        {"generic_sim", "send.DRIVE_CMD.acceleration.min = -2",
+         "a stop needs -2.4, but the signal's range, min or max cuts that to -2"},
+        {"generic_sim", "supervisor.stop_decel_mps2 = 20", "a stop needs -20"},
+        {"generic_pacmod3_sim", "send.BRAKE_CMD.BRAKE_CMD.max = 0.5", "a stop needs 0.7"},
+        {"generic_sim", "send.DRIVE_CMD.jerk.is = 'brake'\nconverter.brake_map = false",
+         "the brake needs a map"}}) {
+    const Outcome checked =
+        run_reins({"check", scratch.write("mine.toml", fmt::format("extends = '{}'\n{}", config, setting))});
+    EXPECT_EQ(checked.status, 0) << checked.err;
+    EXPECT_THAT(checked.err, AllOf(StartsWith("reins: warning: "), HasSubstr(warning)));
+    const auto scenario = scratch.write("rest.toml", "config = 'mine.toml'\nduration_s = 0.1");
+    EXPECT_THAT(run_reins({"sim", scenario}).err, HasSubstr(warning));
+  }
 }
 
 TEST(Usage, AMistakeIsNamedWithWhatWouldBeRight) {

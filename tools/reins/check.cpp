@@ -1,3 +1,5 @@
+#include <cstdio>
+
 #include <fmt/core.h>
 
 #include <reins/runtime/base/text.hpp>
@@ -19,6 +21,10 @@ int check(std::unique_ptr<Config> config, bool explain) {
   for (const Parameter& parameter : runtime.config().parameters()) {
     const std::string note = explain ? fmt::format("  # {} ({})", parameter.help, parameter.accepts) : "";
     fmt::print("{}\n", printable(fmt::format("{} = {}{}", parameter.key, parameter.value, note)));
+  }
+  std::fflush(stdout);
+  for (const std::string& warning : runtime.config().warnings()) {
+    fmt::print(stderr, "reins: warning: {}\n", printable(warning));
   }
   return success;
 }

@@ -41,9 +41,7 @@ const Names receivable{"speed",
 
 Quantity quantity_named(const std::string& name) {
   auto quantity = Quantity::speed;
-  while (name != name_of(quantity)) {
-    quantity = static_cast<Quantity>(static_cast<int>(quantity) + 1);
-  }
+  boost::describe::enum_from_string(name.c_str(), quantity);
   return quantity;
 }
 
@@ -197,9 +195,16 @@ void require_a_whole_vehicle(const Bindings& bindings, const Settings& root) {
 void require_calibrated_pedals(const Side& sent, const Settings& converter) {
   for (const auto& [pedal, map, most] : {std::tuple{Quantity::throttle, "accel_map", "max_throttle"},
                                          {Quantity::brake, "brake_map", "max_brake"}}) {
-    if (sent.has(pedal) && !converter.has(map) && !converter.has(most)) {
-      converter.refuse(map, fmt::format("the {} needs a map; to send it m/s^2 as they are, give {} instead",
-                                        name_of(pedal), most));
+    if (!sent.has(pedal) || converter.has(most)) {
+      continue;
+    }
+    const std::string why = fmt::format("the {} needs a map; to send it m/s^2 as they are, give {} instead",
+                                        name_of(pedal), most);
+    if (!converter.has(map)) {
+      converter.refuse(map, why);
+    }
+    if (std::ranges::count(converter.keys(), map) == 0) {
+      converter.warn(map, why);  // It is turned off.
     }
   }
 }

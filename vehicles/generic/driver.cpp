@@ -4,7 +4,10 @@
 
 #include <reins/actors/autoware/by_wire/driver.hpp>
 #include <reins/actors/autoware/by_wire/signals.hpp>
+#include <reins/actors/autoware/parts.hpp>
 #include <reins/actors/messages/chassis.hpp>
+#include <reins/actors/safety/supervisor.hpp>
+#include <reins/actors/safety/supervisor_settings.hpp>
 
 #include "actors.hpp"
 #include "bound_frame.hpp"
@@ -95,6 +98,7 @@ class BoundDriver : public autoware::Driver {
       const BoundFrame bound(*this, frame);
       for (const BoundSignal& signal : bound.signals) {
         require_range(signal);
+        warn_of_a_weak_stop(signal);
       }
       const Duration period = period_of(frame, bound.frame);
       const SlotOptions options{
@@ -152,6 +156,26 @@ class BoundDriver : public autoware::Driver {
     }
     if (binding.quantity == Quantity::accessory) {
       autoware::require_room(*bound.signal, bindings_.features.accessories[binding.accessory]);
+    }
+  }
+
+  void warn_of_a_weak_stop(const BoundSignal& bound) const {
+    const Binding& binding = bound.binding;
+    const bool is_brake = binding.quantity == Quantity::brake;
+    if ((!is_brake && binding.quantity != Quantity::acceleration) || binding.part == Part::sign) {
+      return;
+    }
+    const SupervisorSettings supervisor(settings("supervisor"), settings("geometry"),
+                                        SupervisorOptions().stop_decel_mps2);
+    const double needed = is_brake ? autoware::PedalConverter::read(settings("converter")).stop_brake
+                                   : -std::max(supervisor.decel_mps2, autoware::emergency_decel_mps2(*this));
+    can::Frame frame{.size = can::max_fd_size};
+    bound.write(frame, needed);
+    const double sent = std::abs((bound.signal->read(frame) - binding.offset) / binding.scale);
+    if (std::abs(needed) - sent > std::abs(bound.signal->scale / binding.scale)) {
+      binding.table.warn(
+          {}, fmt::format("a stop needs {:g}, but the signal's range, min or max cuts that to {:g}", needed,
+                          std::copysign(sent, needed)));
     }
   }
 
