@@ -11,8 +11,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import PATIENCE_S, SANITIZED, main
-from running import STEADY, STEADY_MINI, Program, Vehicle, await_why, ctl, eventually, reins
+from harness import PATIENCE_S, PATIENT, PATIENT_MINI, REINS, SANITIZED, Child, eventually, main
+from running import Vehicle, await_why, ctl, reins
 
 
 def connect(path, request):
@@ -30,7 +30,7 @@ class OneVehicle(unittest.TestCase):
         await_why("no node publishes /cmd_vel_nav")
 
     def publish(self, *arguments):
-        return Program("ros", "pub", "--config", "ovcs_mini_sim", "--rate", "20", "/cmd_vel_nav", *arguments)
+        return Child(REINS, "ros", "pub", "--config=ovcs_mini_sim", "--rate=20", "/cmd_vel_nav", *arguments)
 
     def test_why_finds_a_mismatch_on_the_wire_and_forgets_it_with_its_publisher(self):
         for name, text, arguments in [
@@ -65,11 +65,11 @@ class OneVehicle(unittest.TestCase):
 
     def test_log_level(self):
         ctl("log-level", "error")
-        before = self.vehicle.said()
+        before = self.vehicle.output()
         for verb in ["stop", "reenable", "stop"]:
             ctl(verb)
-        eventually(self.vehicle.said, lambda log: log[len(before):].count("operator stop") == 2)
-        self.assertEqual(self.vehicle.said().count("was ended by"), before.count("was ended by"))
+        eventually(self.vehicle.output, lambda log: log[len(before):].count("operator stop") == 2)
+        self.assertEqual(self.vehicle.output().count("was ended by"), before.count("was ended by"))
         ctl("log-level", "info")
         ctl("reenable")
 
@@ -103,8 +103,8 @@ class OwnVehicles(unittest.TestCase):
 
     def test_why_finds_a_bus_that_is_down(self):
         adapter, device = pty.openpty()
-        slcan = ["can.misc.link=slcan", f"can.misc.device={os.ttyname(device)}"]
-        with Vehicle(settings=STEADY_MINI + slcan):
+        slcan = {"can.misc.link": "slcan", "can.misc.device": os.ttyname(device)}
+        with Vehicle(settings=PATIENT_MINI | slcan):
             os.close(adapter)
             self.assertEqual(await_why("bus misc is down: ")["obstacles"][0]["name"], "bus_down")
         os.close(device)
@@ -132,11 +132,11 @@ class OwnVehicles(unittest.TestCase):
                 self.assertIn(r'"\u001b[2J\u009b"', reins("ctl", "--json", *words).stdout)
 
     def test_an_echo_lasts_through_a_swap(self):
-        with Vehicle(), Program("ctl", "echo", "approval") as echo:
-            echo.await_said("decision")
+        with Vehicle(), Child(REINS, "ctl", "echo", "approval") as echo:
+            echo.await_match("decision")
             eventually(lambda: reins("ctl", "swap").returncode == 0)
-            lines = echo.said().count("\n")
-            eventually(lambda: echo.said().count("\n") > lines + 10)
+            lines = echo.output().count("\n")
+            eventually(lambda: echo.output().count("\n") > lines + 10)
 
 
 class Load(unittest.TestCase):
@@ -167,13 +167,13 @@ class Load(unittest.TestCase):
         config = self.enterContext(tempfile.NamedTemporaryFile("w", suffix=".toml"))
         config.write(self.CONFIG)
         config.flush()
-        vehicle = self.enterContext(Vehicle(config=config.name, settings=STEADY, play=self.SCENARIO))
+        vehicle = self.enterContext(Vehicle(config=config.name, settings=PATIENT, play=self.SCENARIO))
         eventually(lambda: self.commands()["received"] > 50)
         busiest = max(ctl("topics"), key=lambda topic: topic["count"])["name"]
-        echoes = [self.enterContext(Program("ctl", "echo", busiest)) for _ in range(20)]
+        echoes = [self.enterContext(Child(REINS, "ctl", "echo", busiest)) for _ in range(20)]
         stuck = self.enterContext(connect(vehicle.socket, json.dumps(["echo", busiest]).encode() + b"\n"))
         for echo in echoes:
-            echo.await_said("\n")
+            echo.await_match("\n")
         before_kb = self.resident_kb(vehicle)
 
         eventually(self.commands, lambda commands: commands["received"] == self.COMMANDS)

@@ -10,8 +10,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
-from harness import main
-from running import CIRCLING, STEADY, Vehicle, await_why, ctl, eventually
+from harness import PATIENT, eventually, main
+from running import CIRCLING, Vehicle, await_why, ctl
 
 LAPTOP = (1280, 800)
 PHONE = (375, 667)
@@ -101,7 +101,7 @@ class Page(unittest.TestCase):
 
     def test_it_reckons_the_track_of_a_vehicle_that_shows_no_pose(self):
         curve = (Path(__file__).parents[2] / "config/scenarios/pacmod3_curve.toml").read_text()
-        with Vehicle("--web", "0", config="pacmod3_sim", settings=STEADY, play=curve) as car:
+        with Vehicle("--web", "0", config="pacmod3_sim", settings=PATIENT, play=curve) as car:
             self.browser.get(car.url())
             self.await_text("#track", "reckoned from speed and steering")
             eventually(lambda: self.read("#track .trace", "element.getTotalLength()") > 20)

@@ -6,8 +6,8 @@ import socket
 import unittest
 from urllib.parse import urlsplit
 
-from harness import PATIENCE_S, main
-from running import Program, Vehicle, ctl, reins
+from harness import PATIENCE_S, REINS, Child, main
+from running import Vehicle, ctl, reins
 
 
 class Access(unittest.TestCase):
@@ -92,8 +92,8 @@ class Access(unittest.TestCase):
             self.assertEqual(connection.getresponse().status, 200)
 
     def test_the_demo_prints_its_address(self):
-        with Program("demo") as demo:
-            demo.await_said(r"http://127.0.0.1:\d+/#token=[0-9A-F]{32}\n")
+        with Child(REINS, "demo") as demo:
+            demo.await_match(r"http://127.0.0.1:\d+/#token=[0-9A-F]{32}\n")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """For tests that run the reins program beside other people's programs."""
 
+import atexit
 import json
 import os
 import pathlib
@@ -20,6 +21,24 @@ PATIENCE_S = 60
 SKIPPED = 77
 SANITIZED = "REINS_SANITIZE" in os.environ
 
+# Settings with which a busy machine stops nothing.
+PATIENT = {"supervisor.lease_s": 5, "supervisor.speed_timeout_s": 5, "runtime.hang_limit_s": 5}
+PATIENT_MINI = PATIENT | {"radio.timeout_s": 5, "can.ovcs.silence_s": 5, "can.misc.silence_s": 5,
+                          "velocity_consumer.timeout_s": 2, "velocity_freshness.timeout_s": 2}
+
+
+def set_options(settings):
+    return [f"--set={key}={json.dumps(value, default=str)}" for key, value in settings.items()]
+
+
+def eventually(look, wanted=bool, complaint=lambda seen: f"still {seen!r}"):
+    """Looks until it sees what is wanted, and returns that."""
+    end = time.monotonic() + PATIENCE_S
+    while not wanted(seen := look()):
+        assert time.monotonic() < end, complaint(seen)
+        time.sleep(0.05)
+    return seen
+
 
 class Case(unittest.TestCase):
     def setUp(self):
@@ -32,34 +51,53 @@ class Case(unittest.TestCase):
         return self.folder / name
 
     def eventually(self, condition, what):
-        end = time.monotonic() + PATIENCE_S
-        while not (result := condition()):
-            if time.monotonic() > end:
-                logs = "".join(f"\n--- {each.name}\n{each.output()[-4000:]}" for each in self.programs)
-                self.fail(f"waited in vain for {what}{logs}")
-            time.sleep(0.05)
-        return result
+        def complaint(_):
+            logs = "".join(f"\n--- {each.process.args}\n{each.output()[-4000:]}" for each in self.programs)
+            return f"waited in vain for {what}{logs}"
+        return eventually(condition, complaint=complaint)
 
 
-class Program:
-    """A child process whose output is kept. It ends with its test."""
+class Child:
+    """A process whose output is kept. Use it in `with`, or give it to enterContext."""
 
-    def __init__(self, case, *arguments):
-        self.case = case
-        self.name = " ".join(map(str, arguments))
-        self.file = case.folder / f"output{len(case.programs)}"
+    def __init__(self, *arguments, folder=None):
         self.text = ""
-        self.read = 0
-        with self.file.open("w") as output:
+        with tempfile.NamedTemporaryFile("w") as output:
+            self.reader = open(output.name, errors="replace")
             self.process = subprocess.Popen(arguments, stdin=subprocess.DEVNULL, stdout=output, stderr=output,
-                                            cwd=case.folder)
-        self.reader = case.enterContext(self.file.open(errors="replace"))
-        case.programs.append(self)
-        case.addCleanup(self.kill)
+                                            cwd=folder)
+        atexit.register(self.process.kill)  # In case a constructor fails.
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
+        self.reader.close()
 
     def output(self):
         self.text += self.reader.read()
         return self.text
+
+    def await_match(self, pattern):
+        return re.search(pattern, eventually(self.output, lambda text: re.search(pattern, text)))
+
+    def wait(self):
+        return self.process.wait(PATIENCE_S)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Program(Child):
+    """A child that runs in its test's folder, and ends with the test."""
+
+    def __init__(self, case, *arguments):
+        super().__init__(*arguments, folder=case.folder)
+        self.case = case
+        self.read = 0
+        case.programs.append(case.enterContext(self))
 
     def unread(self):
         return self.output()[self.read:]
@@ -72,21 +110,14 @@ class Program:
         self.case.eventually(lambda: text in self.unread(), f"'{text}'")
         self.read = self.output().index(text, self.read) + len(text)
 
-    def wait(self):
-        return self.process.wait(PATIENCE_S)
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-
 
 class Reins(Program):
     """`reins run`. Unless told not to wait, it is running when this returns."""
 
     def __init__(self, case, config, settings, *options, wait=True):
         self.socket = case.folder / f"admin{len(case.programs)}"
-        assignments = [f"--set={key}={json.dumps(value, default=str)}" for key, value in settings.items()]
-        super().__init__(case, REINS, "run", config, "--socket", self.socket, *assignments, *options)
+        options = [*set_options(settings), *options]
+        super().__init__(case, REINS, "run", config, "--socket", self.socket, *options)
         if wait:
             case.eventually(lambda: "is running" in self.output(), "the start")
 
