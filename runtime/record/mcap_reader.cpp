@@ -7,6 +7,7 @@ namespace reins::record::mcap {
 namespace {
 
 constexpr std::uint64_t head_bytes = 9;
+constexpr std::uint64_t footer_bytes = 20;
 constexpr std::uint64_t max_record_bytes = 128 << 20;
 constexpr std::uint64_t max_packing_ratio = 1000;  // Real recordings pack about 20 to 1.
 
@@ -87,7 +88,10 @@ std::optional<Reader::Head> Reader::read_head() {
   const Bytes bytes = read(head_bytes);
   const Head head{Op{bytes[0]}, boost::endian::load_little_u64(&bytes[1])};
   was_closed_ |= head.op == Op::data_end;
-  if (head.op == Op{0} || head.op == Op::data_end || head.size > left - head_bytes) {
+  if (head.op == Op::footer && left - head_bytes > footer_bytes + magic.size()) {
+    throw BadInput("more follows its end; recordings cannot be joined into one file");
+  }
+  if (head.op == Op{0} || head.op == Op::footer || head.size > left - head_bytes) {
     in_.seekg(static_cast<std::streamoff>(size_));
     return std::nullopt;
   }

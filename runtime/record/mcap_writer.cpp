@@ -71,9 +71,12 @@ std::uint32_t crc32_of(ByteView bytes) {
 }
 
 Writer::Writer(const std::filesystem::path& file, const Extras& extras)
-    : file_(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666)) {
-  if (file_ < 0) {
-    throw BadInput(fmt::format("cannot write {}: {}", file.string(), std::generic_category().message(errno)));
+    : file_(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666)) {
+  // Opening a named pipe would wait for a reader. Writing may wait for one that is there.
+  if (file_ < 0 || fcntl(file_, F_SETFL, O_APPEND) != 0) {
+    throw BadInput(
+        fmt::format("cannot write {}: {}", file.string(),
+                    errno == ENXIO ? "nothing reads from it" : std::generic_category().message(errno)));
   }
   put(preamble_, bytes_of(magic));
   put_record(preamble_, Op::header, "ros2", "reins");

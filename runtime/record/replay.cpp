@@ -8,6 +8,7 @@ namespace reins::record {
 namespace {
 
 constexpr int max_unrecorded_timers = 1000;  // Between two recorded turns.
+constexpr std::size_t max_divergences = 10'000;
 
 std::unique_ptr<Config> changed_config(const Setup& setup, const std::vector<std::string>& assignments) {
   auto config = setup.config();
@@ -131,7 +132,7 @@ void Replay::take_turn(Player& player, Time now, const Actor::Action& handler, B
 }
 
 void Replay::diverge(Time time, const std::string& actor, Difference difference) {
-  if (diverged_.emplace(actor, difference.field).second) {
+  if (diverged_.size() < max_divergences && diverged_.emplace(actor, difference.field).second) {
     divergences_.push_back({time, actor, std::move(difference)});
   }
 }

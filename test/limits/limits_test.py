@@ -10,10 +10,9 @@ import subprocess
 
 import harness
 from bare_bus import PORT, BareBus, join
-from harness import PATIENCE_S, Peer
+from harness import PATIENCE_S, PATIENT, Peer
 
 MIB = 1 << 20
-STEADY = {"supervisor.lease_s": 5, "runtime.hang_limit_s": 5}
 
 
 def cap_every_process():
@@ -65,6 +64,11 @@ class Files(Limits):
             self.refuses("and not a file", "replay", name)
             self.refuses("there is no log file", "sim",
                          self.scenario(f'send = [{{bus = "ovcs", log = "{name}", at_s = 0}}]'))
+
+    def test_a_recording_to_a_pipe_that_nothing_reads(self):
+        os.mkfifo(self.folder / "pipe")
+        self.refuses("nothing reads from it", "sim", self.scenario(""), "--record", "pipe")
+        self.refuses("nothing reads from it", "run", "ovcs_mini_sim", "--record", "pipe")
 
     def test_a_pipe_with_a_writer_is_read(self):
         done = subprocess.run([harness.REINS, "check", "/dev/stdin"], input=b'extends = "ovcs_mini_sim"',
@@ -173,7 +177,7 @@ class Ros(Limits):
 
     def test_a_string_that_is_not_utf8_gives_valid_json(self):
         drive = self.write("drive.toml", "duration_s = 500\n" + self.joy("04000000E974E900" + "00" * 8))
-        vehicle = harness.Reins(self, "ovcs_mini_sim", STEADY, "--play", drive)
+        vehicle = harness.Reins(self, "ovcs_mini_sim", PATIENT, "--play", drive)
         done = self.reins("ctl", "--socket", vehicle.socket, "--json", "echo", "/joy", "1")
         self.assertEqual(json.loads(done.stdout)["message"]["header"]["frame_id"], "\uFFFDt\uFFFD")
 
@@ -192,7 +196,7 @@ class Requests(Limits):
         return client
 
     def test_admin(self):
-        vehicle = harness.Reins(self, "ovcs_mini_sim", STEADY)
+        vehicle = harness.Reins(self, "ovcs_mini_sim", PATIENT)
         self.refuses("at most 4096 bytes", "ctl", "--socket", vehicle.socket, *["x" * 100_000] * 10)
         nested = Peer(self, self.connect(vehicle.socket))
         nested.say("[" * 2000 + "]" * 2000 + "\n")
@@ -208,7 +212,7 @@ class Requests(Limits):
         self.eventually(lambda: vehicle.ctl("why").returncode == 0, "an answer")
 
     def test_web(self):
-        vehicle = harness.Reins(self, "ovcs_mini_sim", STEADY, "--web", str(PORT))
+        vehicle = harness.Reins(self, "ovcs_mini_sim", PATIENT, "--web", str(PORT))
         self.eventually(lambda: "#token=" in vehicle.output(), "the address")
         for body, headers, status in [(None, {"Content-Length": str(1 << 40)}, 413),
                                       ("FFFFFFFF\r\n", {"Transfer-Encoding": "chunked"}, 413),
@@ -233,7 +237,7 @@ class Requests(Limits):
         bus.carries(["101#"])
 
     def test_rpmsg(self):
-        settings = STEADY | {"rpmsg.socket": self.folder / "si", "ros.loopback_only": True}
+        settings = PATIENT | {"rpmsg.socket": self.folder / "si", "ros.loopback_only": True}
         island = harness.Reins(self, "safety_island", settings)
         port = self.connect(self.folder / "si", socket.SOCK_DGRAM)
         for _ in range(1000):

@@ -11,12 +11,10 @@ import tomllib
 from unittest import mock
 
 import harness
-from harness import BUILD, Program
+from harness import BUILD, PATIENT, Program, set_options
 
 SOURCE = pathlib.Path(__file__).parents[2]
-# The guide is not about time limits, so a busy machine must not trip them.
-PATIENT = ["supervisor.lease_s=5", "supervisor.speed_timeout_s=5", "runtime.hang_limit_s=10",
-           "commander.timeout_s=2", "can.can.silence_s=5", "can.can.log_file=bus.log"]
+SETTINGS = PATIENT | {"commander.timeout_s": 2, "can.can.silence_s": 5, "can.can.log_file": "bus.log"}
 
 
 class Installed(harness.Case):
@@ -37,7 +35,8 @@ class Installed(harness.Case):
         create, simulate, run, drive, change, drive_again = re.findall(r"```sh\n(.*?)```", guide, re.S)
         self.shell(create)
         self.assertIn("stops when driver hangs", self.shell(simulate, "rover"))
-        reins = Program(self, "bash", "-c", f"cd rover && exec {run.strip()} --set={' --set='.join(PATIENT)}")
+        options = shlex.join(set_options(SETTINGS))
+        reins = Program(self, "bash", "-c", f"cd rover && exec {run.strip()} {options}")
         reins.says("is running")
 
         def commands():
@@ -78,9 +77,13 @@ class Installed(harness.Case):
 
     def test_any_dbc_gives_valid_toml(self):
         dbc = (SOURCE / "tools/skeleton/plugin/NAME.dbc").read_text().replace('"rad"', '"\xb0"')
-        (self.folder / "old.dbc").write_bytes(dbc.replace("\n", "\r\n").encode("cp1252"))
-        self.shell("reins new van --dbc old.dbc")
-        self.assertEqual(tomllib.loads((self.folder / "van/van.toml").read_text())["plugin"], "generic")
+        for encoding, unit in [("utf-8-sig", "# \xb0"), ("cp1252", "# \uFFFD")]:
+            (self.folder / "old.dbc").write_bytes(dbc.replace("\n", "\r\n").encode(encoding))
+            said = self.shell(f"reins new {encoding} --dbc old.dbc")
+            self.assertEqual("save it as UTF-8" in said, encoding == "cp1252")
+            text = (self.folder / encoding / f"{encoding}.toml").read_text()
+            self.assertIn(unit, text)
+            self.assertEqual(tomllib.loads(text)["plugin"], "generic")
 
     def test_new_refuses_a_bad_name_a_bad_dbc_and_a_folder_in_use(self):
         self.shell("mkdir mine && echo precious > mine/CMakeLists.txt && echo 'BO_ x' > bad.dbc")

@@ -8,9 +8,9 @@
 
 #include <reins/runtime/base/error.hpp>
 #include <reins/runtime/base/text.hpp>
-#include <reins/runtime/base/utf8.hpp>
 #include <reins/runtime/can/decoder.hpp>
 
+#include "lost_letters.hpp"
 #include "verbs.hpp"
 
 namespace reins::cli {
@@ -41,21 +41,6 @@ can::AppFolders app_folders(const std::vector<std::string>& assignments) {
   return folders;
 }
 
-void tell_of_marked_labels(const can::Database& database) {
-  for (const can::FrameLayout& frame : database.frames) {
-    for (const can::Signal& signal : frame.signals) {
-      for (const auto& [raw, label] : signal.labels) {
-        if (label.find(replacement_character) != std::string::npos) {
-          fmt::print(stderr,
-                     "reins: {} is not UTF-8, so some labels lack letters, such as '{}'; save it as UTF-8\n",
-                     printable(database.file.string()), printable(label));
-          return;
-        }
-      }
-    }
-  }
-}
-
 std::vector<DecodedBus> decoded_buses(const DecodeOptions& options) {
   std::vector<DecodedBus> buses;
   for (const std::string& bus : options.buses.empty() ? std::vector<std::string>{""} : options.buses) {
@@ -68,7 +53,7 @@ std::vector<DecodedBus> decoded_buses(const DecodeOptions& options) {
       throw BadInput(fmt::format("with several buses, say where each was logged, as in --bus {}:can0", bus));
     }
     auto database = can::load_database(options.database, bus.substr(0, colon), app_folders(options.apps));
-    tell_of_marked_labels(database);
+    warn_of_lost_letters(database, Units::unused);
     buses.push_back({interface, can::Decoder(std::move(database), options.allow_short)});
   }
   return buses;

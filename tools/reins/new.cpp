@@ -11,6 +11,7 @@
 #include <reins/runtime/base/text.hpp>
 #include <reins/runtime/can/database.hpp>
 
+#include "lost_letters.hpp"
 #include "verbs.hpp"
 
 namespace reins::cli {
@@ -63,11 +64,8 @@ std::string described(const can::Signal& signal) {
   for (const auto& [value, label] : signal.labels) {
     text += fmt::format(" {}={}", value, label);
   }
-  // A TOML comment must be UTF-8, which a DBC seldom is.
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
   text.erase(0, text.find_first_not_of(' '));
-  return text.empty() ? "" : "  # " + text;
+  return text.empty() ? "" : "  # " + printable(text);
 }
 
 /// Every frame and signal, as bindings that are commented out.
@@ -87,6 +85,7 @@ NewFiles from_database(const std::string& name, const std::filesystem::path& dbc
     throw BadInput(fmt::format("--dbc takes a DBC file, and {} is YAML", dbc.string()));
   }
   const can::Database database = can::load_database(dbc, "");
+  warn_of_lost_letters(database, Units::shown);
   NewFiles files = from_skeleton("generic", name);
   files[name + ".dbc"] = read_file(dbc, max_copied_bytes);
   files[name + ".toml"] += bindings_to_fill_in(database);

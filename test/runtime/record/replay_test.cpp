@@ -108,6 +108,14 @@ TEST_F(PairRecording, ADamagedLengthDoesNotPassForAFileThatWasCutShort) {
   EXPECT_THAT([&] { Recording(scratch.write("bad.mcap", bytes)); }, test::refuses_with("it was closed"));
 }
 
+TEST_F(PairRecording, TwoInOneFileAreRefused) {
+  const std::string whole = read_file(file, 1 << 20);
+  for (const std::string& second : {whole, whole.substr(0, 100)}) {
+    EXPECT_THAT([&] { Recording(scratch.write("two.mcap", whole + second)); },
+                test::refuses_with("cannot be joined"));
+  }
+}
+
 TEST_F(PairRecording, HoldsNoPluginsCode) { EXPECT_TRUE(Recording(file).setup().files.empty()); }
 
 TEST_F(PairRecording, OneBitOfAnOutputIsADivergence) {
