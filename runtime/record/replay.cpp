@@ -107,6 +107,10 @@ Actor::Action Replay::handler_for(Player& player, const TurnRecord& turn, Time n
     diverge(now, actor.name(), {"the input " + turn.input_name, "there", "missing"});
     return [] {};
   }
+  // A hang gives nothing out. One with no end is recorded like a crash, so only that tells them apart.
+  if (input->spec.type == &message_type<Injection>() && turn.outputs == encode_outputs({})) {
+    return [] {};
+  }
   try {
     const Envelope envelope{input_in(turn, *input->spec.type), now - Duration(turn.waited_ns)};
     return [&actor, input, envelope] { actor.handle(*input, envelope); };

@@ -45,13 +45,14 @@ int print_outcome(std::ostream& out, const record::Replay& replay, Time end) {
                        to_seconds(*gap));
   }
   const bool whole = !gap && replay.turns() > 0;
-  out << fmt::format(
-      "{}: {} turns in {:.3f} s replayed with {}\n",
-      !divergences.empty() ? "DIVERGED"
-      : whole              ? "SAME"
-                           : "INCOMPLETE",
-      replay.turns(), to_seconds(end),
-      divergences.empty() ? "no difference" : fmt::format("{} fields that differ", divergences.size()));
+  out << fmt::format("{}: {} turns in {:.3f} s replayed with {}\n",
+                     !divergences.empty() ? "DIVERGED"
+                     : whole              ? "SAME"
+                                          : "INCOMPLETE",
+                     replay.turns(), to_seconds(end),
+                     divergences.empty()       ? "no difference"
+                     : divergences.size() == 1 ? "1 field that differs"
+                                               : fmt::format("{} fields that differ", divergences.size()));
   return divergences.empty() && whole ? success : failed;
 }
 

@@ -13,7 +13,8 @@ const std::string drive_and_stop = R"(
   duration_s = 9
   send = [{ topic = "/cmd_vel_nav", type = "geometry_msgs/msg/Twist", message.linear.x = 1, at_s = 6, until_s = 9, rate_hz = 20 },
           { ctl = "stop", at_s = 7 }]
-  fault = [{ kind = "crash", actor = "odometry", at_s = 2 }, { kind = "hang", actor = "arbiter", at_s = 8, until_s = 8.2 }])";
+  fault = [{ kind = "crash", actor = "odometry", at_s = 2 }, { kind = "hang", actor = "arbiter", at_s = 8, until_s = 8.2 },
+           { kind = "hang", actor = "odometry", at_s = 8.8 }])";
 
 class RecordCommand : public testing::Test {
  protected:
