@@ -108,7 +108,8 @@ class ControlMode : public Actor {
     return Obstacle{overridden ? "override" : "mode",
                     overridden ? "disengaged: " + memory_.why_disengaged
                                : fmt::format("the control mode is {}", name_of(memory_.asked)),
-                    "engage in Autoware, or `reins ctl mode autonomous`",
+                    fmt::format("{}engage in Autoware, or `reins ctl mode autonomous`",
+                                overridden ? "let go of the pedals and the wheel, then " : ""),
                     drives(memory_.asked) ? Effect::limits : Effect::blocks};
   }
 

@@ -52,6 +52,7 @@ class Walk {
  public:
   explicit Walk(Runtime& runtime) : runtime_(runtime) {
     check_host();
+    check_latch();
     const bool supervised = find_channel(runtime, "approval") != nullptr;
     for (const Context& actor : runtime.actors()) {
       for (const Obstacle& obstacle : obstacles_of(actor)) {
@@ -83,6 +84,17 @@ class Walk {
     for (const Context& actor : runtime_.actors()) {
       if (actor.lane().on_command_path) {
         check_condition(actor);
+      }
+    }
+  }
+
+  /// Next, since no remedy further up the path would end it.
+  void check_latch() {
+    for (const Context& actor : runtime_.actors()) {
+      for (const Obstacle& obstacle : obstacles_of(actor)) {
+        if (obstacle.name == "latched") {
+          add(actor, obstacle, obstacle.effect);
+        }
       }
     }
   }

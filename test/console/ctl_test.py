@@ -44,7 +44,7 @@ class OneVehicle(unittest.TestCase):
 
     def test_stop_and_reenable(self):
         self.assertIn("is latched", reins("ctl", "stop").stdout)
-        self.assertRegex(reins("ctl", "why").stdout, r"\n  also, at supervisor: stop \d+ is latched")
+        self.assertRegex(reins("ctl", "why").stdout, r"^stop \d+ is latched.*\n  also, at velocity_")
         self.assertEqual(reins("ctl", "reenable").stdout, "re-enabled\n")
 
     def test_tables_are_aligned(self):
