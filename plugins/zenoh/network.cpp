@@ -13,6 +13,8 @@ namespace reins::zenoh {
 namespace {
 
 constexpr const char* local_router = "tcp/127.0.0.1:7447";
+// Commands are too small to gain by it, and with it Zenoh aborts a process that exits while a peer connects.
+constexpr const char* shared_memory = "transport/shared_memory/enabled";
 
 /// As JSON.
 std::string read_endpoints(const ros::Node& node, const Settings& settings, std::string_view key,
@@ -87,7 +89,8 @@ Network::Network(const ros::Node& ros_node, const Settings& settings) {
                     "Run a router whenever its port is free. Default: as ros.loopback_only")) {
     router = {.values = {{"mode", R"("router")"},
                          {"listen/endpoints", router_listen},
-                         {"scouting/multicast/enabled", "false"}}};
+                         {"scouting/multicast/enabled", "false"},
+                         {shared_memory, "false"}}};
     validate(*router, settings);
   }
 
@@ -100,6 +103,7 @@ Network::Network(const ros::Node& ros_node, const Settings& settings) {
     node.values = {
         {"scouting/multicast/enabled", "false"},
         {"scouting/delay", "100"},
+        {shared_memory, "false"},
         {"connect/retry", "{period_init_ms: 200, period_max_ms: 1000, period_increase_factor: 2}"}};
     for (const auto& [ours, theirs, value] : keys) {
       node.values.emplace_back(theirs, value);
