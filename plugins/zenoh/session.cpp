@@ -1,5 +1,6 @@
 #include "session.hpp"
 
+#include <atomic>
 #include <mutex>
 #include <shared_mutex>
 #include <stdexcept>
@@ -86,20 +87,23 @@ struct Session::Gate {
 template <class Closure, class Argument>
 Closure Session::closure(std::function<void(Argument*)> callback) const {
   struct Context {
+    std::atomic<bool> made;  ///< Zenoh hands this to its threads where TSan cannot follow.
     std::shared_ptr<Gate> gate;
     std::function<void(Argument*)> callback;
   };
   const auto call = [](Argument* argument, void* pointer) {
     const Context& context = *static_cast<Context*>(pointer);
+    context.made.wait(false);
     const std::shared_lock lock(context.gate->mutex);
     if (context.gate->open) {
       context.callback(argument);
     }
   };
+  auto* context = new Context{false, gate_, std::move(callback)};
+  context->made = true;
   Closure result;
   z_closure(
-      &result, +call, +[](void* pointer) { delete static_cast<Context*>(pointer); },
-      new Context{gate_, std::move(callback)});
+      &result, +call, +[](void* pointer) { delete static_cast<Context*>(pointer); }, context);
   return result;
 }
 

@@ -48,6 +48,8 @@ class Swap(harness.Case):
 
     def await_standstill(self):
         self.eventually(lambda: self.state()["speed_fusion"]["speed_mps"] == 0, "standstill")
+        self.eventually(lambda: "unknown" not in self.reins.ctl("echo", "movement", "1").stdout,
+                        "the supervisor to know of it")
 
     def swap(self, *plugin):
         self.eventually(lambda: self.reins.ctl("swap", *plugin).returncode == 0, "a swap")
@@ -189,7 +191,8 @@ class Swap(harness.Case):
         print(f"{memory_kb} kB, then {usage()[0]} kB; {threads} threads; {files} files")
         if not SANITIZED:  # They hold freed memory back.
             self.assertLess(usage()[0], memory_kb + 4096)
-        self.assertEqual(len(usage()[3]), 1)
+        if os.environ.get("REINS_SANITIZE") != "thread":  # Its symbolizer keeps a copy mapped.
+            self.eventually(lambda: len(usage()[3]) == 1, "the old plugins to be unloaded")
         self.assertNotEqual(usage()[3], copies)
 
         counters = [int(frame[-2:], 16) for frame in harness.frames_in(self.folder / "ovcs.log")
