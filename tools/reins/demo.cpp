@@ -72,6 +72,11 @@ int run_demo() {
       .log_level = Severity::warning,
       .watch = [&](Runtime& runtime, bool last) { commentary.watch(runtime, last); }};
   auto config = options.play->load_config();
+  // The truck is not real, and the machine may be a virtual one that stalls.
+  for (const char* limit : {"supervisor.lease_s", "runtime.hang_limit_s", "radio.timeout_s",
+                            "can.ovcs.silence_s", "can.misc.silence_s"}) {
+    config->set(fmt::format("{}=0.5", limit));
+  }
   fmt::print(
       "The simulated OVCS Mini. Its radio hands it to ROS, a planner drives a figure of eight and goes "
       "quiet,\n"
