@@ -43,8 +43,10 @@ fs::path pick_plugin(const std::string& name, const std::vector<fs::path>& files
     }
     names.push_back(file.stem());
   }
-  throw BadInput(fmt::format("there is no plugin '{}', only {}; `reins plugins` shows where they are", name,
-                             fmt::join(names, ", ")));
+  throw BadInput(fmt::format(
+      "there is no plugin '{}', only {}; {}", name, fmt::join(names, ", "),
+      name == "zenoh" ? "Reins was built without zenoh-c, which the manual's ros.md tells how to get"
+                      : "`reins plugins` shows where they are"));
 }
 
 // The system's loader crashes on a library that is cut short. A linker puts the section headers last.

@@ -140,8 +140,9 @@ class JsonReader {
         for (const Shape::Field& known : shape.fields) {
           names.emplace_back(known.name);
         }
-        throw BadInput(fmt::format("{} has no field '{}{}{}'{}", type_, path.text(),
-                                   path.parent != nullptr ? "." : "", key, did_you_mean(key, names)));
+        throw BadInput(fmt::format("{} has no field '{}{}{}'{} It has {}", type_, path.text(),
+                                   path.parent != nullptr ? "." : "", key, did_you_mean(key, names),
+                                   fmt::join(names, ", ")));
       }
       read(member.value(), *field->shape, field->in(message), {&path, key});
     }

@@ -72,7 +72,10 @@ std::string described(const can::Signal& signal) {
 std::string bindings_to_fill_in(const can::Database& database) {
   std::string text;
   for (const can::FrameLayout& frame : database.frames) {
-    text += fmt::format("\n# [receive.{}]  # id {}\n", frame.name, can::to_string(frame.id));
+    text += fmt::format("\n# [receive.{}]  # id 0x{}\n", frame.name, can::to_string(frame.id));
+    if (!frame.period) {
+      text += "# period_s = 0.02  # Only to send it, since the DBC gives no period.\n";
+    }
     for (const can::Signal& signal : frame.signals) {
       text += fmt::format("# {} = {{ is = \"\" }}{}\n", signal.name, described(signal));
     }

@@ -148,7 +148,7 @@ BoundFrame::BoundFrame(Actor& actor, const FrameBindings& bindings) : frame(find
 
 Duration period_of(const FrameBindings& bindings, const CanFrame& frame) {
   return bindings.table.duration("period_s", frame.layout().period, {0.001, 10},
-                                 "between repeats; by default the database's");
+                                 "between repeats; needed if the database gives none");
 }
 
 FrameWriter::FrameWriter(const BoundFrame& bound, SlotOptions options)

@@ -136,6 +136,15 @@ class BoundDriver : public autoware::Driver {
     }
   }
 
+  static const char* remedy_for(const BoundSignal& bound, double unfit) {
+    if (bound.binding.quantity == Quantity::tire_angle &&
+        bound.signal->encoding != can::Encoding::unsigned_integer) {
+      return "; check the scale, or lower geometry.max_tire_angle_rad";
+    }
+    const bool needs_sign = unfit < 0 && bound.binding.part == Part::whole;
+    return needs_sign ? "; if the signal has no sign, give part = \"magnitude\"" : "";
+  }
+
   void require_range(const BoundSignal& bound) const {
     const Binding& binding = bound.binding;
     for (const double value :
@@ -147,11 +156,9 @@ class BoundDriver : public autoware::Driver {
           throw BadInput("min and max rule that out");
         }
       } catch (const BadInput& error) {
-        binding.table.refuse({}, fmt::format("{} must be able to be {:g}, but {}{}",
-                                             name_of(binding.quantity), value, error.what(),
-                                             value < 0 && binding.part == Part::whole
-                                                 ? "; if the signal has no sign, give part = \"magnitude\""
-                                                 : ""));
+        binding.table.refuse(
+            {}, fmt::format("{} must be able to be {:g}, but {}{}", name_of(binding.quantity), value,
+                            error.what(), remedy_for(bound, value)));
       }
     }
     if (binding.quantity == Quantity::accessory) {

@@ -87,7 +87,7 @@ TEST(Cdr, RefusesACountBeyondTheBodyBeforeAllocating) {
 TEST(MessageJson, NamesTheFieldThatIsWrong) {
   const std::string_view twist = "geometry_msgs/msg/TwistStamped";
   EXPECT_THAT(reading(twist, R"({"twist": {"liner": {}}})"),
-              refuses_with("no field 'twist.liner'; did you mean 'linear'?"));
+              refuses_with("no field 'twist.liner'; did you mean 'linear'? It has linear, angular"));
   EXPECT_THAT(reading(twist, R"({"twist": {"linear": {"x": "1"}}})"),
               refuses_with("'twist.linear.x' of geometry_msgs/msg/TwistStamped must be a number"));
   EXPECT_THAT(reading(twist, "[]"), refuses_with("must be a table of fields"));

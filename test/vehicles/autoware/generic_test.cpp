@@ -217,6 +217,7 @@ TEST(Generic, NamesABindingThatTheDatabaseCannotSatisfy) {
            {"send.DRIVE_CMD.counter.modulus=17", "send.DRIVE_CMD.counter.modulus"},
            {"send.DRIVE_CMD.crc.polynomial=0x11D", "send.DRIVE_CMD.crc.polynomial"},
            {"send.STEER_CMD.angle.scale=57.3", "send.STEER_CMD.angle: tire_angle must be able to be -0.7"},
+           {"send.STEER_CMD.angle.max=0", "or lower geometry.max_tire_angle_rad"},
            {"send.STEER_CMD.angle.part=magnitude", "no signal is bound to the sign of tire_angle"},
            {"send.STEER_CMD.enable=false", "which go together"},
            {"receive.DRIVE_RPT.speed.part=whole", "if the signal has no sign"},
