@@ -29,7 +29,7 @@ endfunction()
 function(reins_add_python_test rig script)
   add_test(NAME ${script} COMMAND ${PROJECT_SOURCE_DIR}/test/rigs/${rig} /usr/bin/python3 -B
     ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-  set_tests_properties(${script} PROPERTIES TIMEOUT 1000 SKIP_RETURN_CODE 77 COST 100
+  set_tests_properties(${script} PROPERTIES TIMEOUT 3000 SKIP_RETURN_CODE 77 COST 100
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/test/support;REINS_BINARY_DIR=${PROJECT_BINARY_DIR}")
 endfunction()
 

@@ -186,6 +186,7 @@ TEST(Sources, MistakesAreRefusedAtStartUp) {
             "did you mean 'nav_msgs/msg/Odometry'"},
            {"{actor = 'diagnostic', limit_s = 1}", "did you mean 'diagnostics'"},
            {"{bus = 'can', frame = 'EBC1', limit_s = 1}", "has no frame 'EBC1'"},
+           {"{bus = 'can', frame = '2nd', limit_s = 1}", "has no frame '2nd'"},
            {"{bus = 'can', frame = 'comit', limit_s = 1}", "did you mean 'commit'"},
            {"{topic = '/a', limit_s = 1, advancing = 'data'}", "needs a type"},
            {"{topic = '/a', type = 'std_msgs/msg/String', limit_s = 1, advancing = 'data'}",
