@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <reins/runtime/base/paths.hpp>
 #include <reins/runtime/base/text.hpp>
 
 #include "support/drive.hpp"
@@ -21,10 +22,13 @@ using testing::Not;
 const std::string driving = "00000301#000010E5";
 const std::string braked = "00000001#00000000";
 
-const std::string patient_mini = R"(
+// TSan holds a thread for about a second while it reads the symbols of a report that it then suppresses.
+const std::string stall_s = environment("REINS_SANITIZE") == "thread" ? "4" : "1";
+
+const std::string patient_mini =
+    "runtime.hang_limit_s = " + stall_s + "\nsupervisor.lease_s = " + stall_s + R"(
 extends = "ovcs_mini_sim"
-runtime.hang_limit_s = 1
-supervisor = { lease_s = 1, speed_timeout_s = 5 }
+supervisor.speed_timeout_s = 5
 radio.timeout_s = 10
 velocity_consumer.timeout_s = 10
 velocity_freshness.timeout_s = 10
