@@ -15,9 +15,8 @@ class Limiter {
   Limiter(const Limits& limits, Duration elapsed, std::optional<double> measured_mps)
       : limits_(limits),
         dt_(to_seconds(elapsed)),
-        signed_mps_(measured_mps),
-        measured_mps_(std::abs(measured_mps.value_or(0))),
-        too_fast_(limits.speed_mps && (!measured_mps || measured_mps_ >= *limits.speed_mps)) {}
+        measured_mps_(measured_mps),
+        too_fast_(limits.speed_mps && (!measured_mps || std::abs(*measured_mps) >= *limits.speed_mps)) {}
 
   void limit(Motion& motion, const Motion& before) {
     limit_speed(motion.speed_mps, before.speed_mps);
@@ -42,7 +41,7 @@ class Limiter {
     }
     if (const auto decel = limits_.decel_mps2) {
       // From an approval that the vehicle has not reached, the limit would keep it speeding up.
-      const double from = ramp_start_mps(before, signed_mps_.value_or(before));
+      const double from = ramp_start_mps(before, measured_mps_.value_or(before));
       keep_within(speed, from > 0 ? from - *decel * dt_ : -unbounded,
                   from < 0 ? from + *decel * dt_ : unbounded, "decel_mps2", *decel);
     }
@@ -68,7 +67,7 @@ class Limiter {
   void limit_steering(Motion& motion, double before) {
     keep_near(motion.tire_angle_rad, 0, 1, "tire_angle_rad", limits_.tire_angle_rad);
     if (const auto lateral = limits_.lateral_accel_mps2) {
-      const double speed = std::max(measured_mps_, std::abs(motion.speed_mps));
+      const double speed = std::max(std::abs(measured_mps_.value_or(0)), std::abs(motion.speed_mps));
       const double most = std::atan2(*lateral * limits_.wheelbase_m, speed * speed);
       keep_within(motion.tire_angle_rad, -most, most, "lateral_accel_mps2", *lateral);
     }
@@ -94,8 +93,7 @@ class Limiter {
 
   const Limits& limits_;
   double dt_;
-  std::optional<double> signed_mps_;
-  double measured_mps_;
+  std::optional<double> measured_mps_;
   bool too_fast_;  ///< Or it may be: the speed is unknown.
   std::optional<Clamp> clamp_;
 };

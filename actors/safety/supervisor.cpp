@@ -43,7 +43,6 @@ struct SupervisorMemory {
   std::optional<double> held_angle_rad;
   double last_known_mps = 0;
   Time braking_blind_from;
-
   bool leaving = false;
   bool stays_latched = false;  ///< While leaving: whether the next run must start latched.
 };
@@ -363,7 +362,6 @@ class Supervisor : public Actor {
   Request request_;
   Speed speed_;
   Time speed_at_;
-
   Health health_;
 
   Approval approval_;

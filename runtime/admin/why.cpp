@@ -52,7 +52,7 @@ class Walk {
  public:
   explicit Walk(Runtime& runtime) : runtime_(runtime) {
     check_host();
-    check_latch();
+    const auto of_host = std::ssize(findings_);
     const bool supervised = find_channel(runtime, "approval") != nullptr;
     for (const Context& actor : runtime.actors()) {
       for (const Obstacle& obstacle : obstacles_of(actor)) {
@@ -61,6 +61,9 @@ class Walk {
         }
       }
     }
+    // No remedy further up the path would end a latched stop.
+    std::stable_partition(findings_.begin() + of_host, findings_.end(),
+                          [](const Finding& finding) { return finding.name == "latched"; });
     std::ranges::stable_sort(findings_, {}, &Finding::effect);
   }
 
@@ -84,17 +87,6 @@ class Walk {
     for (const Context& actor : runtime_.actors()) {
       if (actor.lane().on_command_path) {
         check_condition(actor);
-      }
-    }
-  }
-
-  /// Next, since no remedy further up the path would end it.
-  void check_latch() {
-    for (const Context& actor : runtime_.actors()) {
-      for (const Obstacle& obstacle : obstacles_of(actor)) {
-        if (obstacle.name == "latched") {
-          add(actor, obstacle, obstacle.effect);
-        }
       }
     }
   }

@@ -81,8 +81,9 @@ TEST_P(Conformance, DropsAMessagePastTheLimitSaysSoAndGoesOn) {
   }));
   one->publish(handle, text_body("after"));
   EXPECT_TRUE(other.hears("after"));
-  EXPECT_THAT(testing::internal::GetCapturedStderr(),
-              HasSubstr(GetParam() == "dds" ? "dropping oversize" : ""));
+  if (const std::string log = testing::internal::GetCapturedStderr(); GetParam() == "dds") {
+    EXPECT_THAT(log, HasSubstr("dropping oversize"));
+  }
   EXPECT_EQ(other.heard("xxx").size(), 0U);
 }
 
