@@ -27,13 +27,15 @@ std::string word_in(ControlType type, Cdr cdr) {
                                        : ros::decode<std_msgs::String>(cdr).data;
 }
 
-Bytes report_of(const Accessory& control, double value) {
+void publish_report(const RawPublisher& publisher, const Accessory& control, double value) {
+  const auto publish = [&]<class T>(const T& report) { publisher.publish(ros::shape_of<T>, &report); };
   if (control.type == ControlType::number) {
-    return ros::encode(std_msgs::Float64{value});
+    publish(std_msgs::Float64{value});
+  } else if (const std::string name = control.name_of(value); control.type == ControlType::flag) {
+    publish(std_msgs::Bool{name != "off"});
+  } else {
+    publish(std_msgs::String{name.empty() ? "unknown" : name});
   }
-  const std::string name = control.name_of(value);
-  return control.type == ControlType::flag ? ros::encode(std_msgs::Bool{name != "off"})
-                                           : ros::encode(std_msgs::String{name.empty() ? "unknown" : name});
 }
 
 /// Throws BadInput.
@@ -169,7 +171,7 @@ class Accessories : public Actor {
       const auto value =
           index < state_.accessories.size() ? state_.accessories[index].reported : std::nullopt;
       if (value && now() - state_at_ <= feedback_limit) {
-        publisher.publish(report_of(features_.accessories[index], *value));
+        publish_report(publisher, features_.accessories[index], *value);
       }
     }
   }

@@ -95,7 +95,7 @@ class Driver : public Actor {
   const Shift& chosen_gear_ = latest(topics::chosen_gear);
   const Lights& chosen_lights_ = latest(topics::chosen_lights, {}, Writer::optional);
   Output<EngagementStatus> status_output_ = output(topics::engagement_status);
-  Output<VehicleState> state_output_ = output(topics::vehicle_state);
+  std::function<void(const VehicleState&)> state_output_ = copying_output(topics::vehicle_state);
   Output<Speed> speed_output_ = output(topics::speed);
   Output<TireAngle> tire_angle_output_ = output(topics::tire_angle);
   Output<Actuation> actuation_output_ = output(topics::actuation);

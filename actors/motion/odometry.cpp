@@ -58,36 +58,35 @@ class Joints {
     if (steering_.size() > 2) {
       table.refuse("steering_joints", "expected two names at most");
     }
+    for (const Settings::Texts* names : {&left_, &right_, &steering_}) {
+      state_.name.insert(state_.name.end(), names->begin(), names->end());
+    }
     publisher_.emplace(
         actor,
         ros_topic(actor, table, "joints_topic", "/joint_states", qos::standard, "sensor_msgs/JointState"),
         Sharing::shared);
   }
 
-  void publish(Stamp stamp, Sides travelled_m, Course course, double tire_angle_rad) const {
-    sensor_msgs::JointState state{{stamp}};
-    const auto add = [&](const std::string& name, double position, double velocity) {
-      state.name.push_back(name);
-      state.position.push_back(position);
-      state.velocity.push_back(velocity);
+  void publish(Stamp stamp, Sides travelled_m, Course course, double tire_angle_rad) {
+    state_.header.stamp = stamp;
+    state_.position.clear();
+    state_.velocity.clear();
+    const auto add = [this](std::size_t joints, double position, double velocity) {
+      state_.position.insert(state_.position.end(), joints, position);
+      state_.velocity.insert(state_.velocity.end(), joints, velocity);
     };
     const Sides mps = sides_of(course, geometry_.track_m);
     const double radius_m = geometry_.wheel_radius_m;
-    for (const std::string& name : left_) {
-      add(name, travelled_m.left / radius_m, mps.left / radius_m);
+    add(left_.size(), travelled_m.left / radius_m, mps.left / radius_m);
+    add(right_.size(), travelled_m.right / radius_m, mps.right / radius_m);
+    if (steering_.size() == 2) {
+      const Sides angles = steered_wheels(geometry_, tire_angle_rad);
+      add(1, angles.left, 0);
+      add(1, angles.right, 0);
+    } else {
+      add(steering_.size(), tire_angle_rad, 0);
     }
-    for (const std::string& name : right_) {
-      add(name, travelled_m.right / radius_m, mps.right / radius_m);
-    }
-    const Sides angles = steered_wheels(geometry_, tire_angle_rad);
-    for (std::size_t index = 0; index < steering_.size(); ++index) {
-      add(steering_[index],
-          steering_.size() == 1 ? tire_angle_rad
-          : index == 0          ? angles.left
-                                : angles.right,
-          0);
-    }
-    publisher_->publish(state);
+    publisher_->publish(state_);
   }
 
  private:
@@ -95,6 +94,7 @@ class Joints {
   Settings::Texts left_;
   Settings::Texts right_;
   Settings::Texts steering_;
+  sensor_msgs::JointState state_;
   std::optional<Publisher<sensor_msgs::JointState>> publisher_;
 };
 

@@ -82,6 +82,17 @@ class Actor {
     };
   }
 
+  /// For a message that holds a list, which an `Output` would allocate anew each time.
+  template <class T>
+  std::function<void(const T&)> copying_output(Topic<T> topic) {
+    return [this, &channel = write_to(topic.name, topic.flow, message_type<T>()),
+            bodies = Recycler<T>()](const T& value) mutable {
+      const auto body = bodies.next();
+      *body = value;
+      publish(channel, body);
+    };
+  }
+
   template <class T>
   void on(Topic<T> topic, std::function<void(const std::type_identity_t<T>&)> handler,
           Writer writer = Writer::needed) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <boost/json/serialize.hpp>
@@ -12,6 +13,12 @@ namespace {
 
 // Boost lets bytes that are not UTF-8 through, and U+007F to U+009F.
 void append_string(std::string& text, std::string_view bytes) {
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; };
+  if (std::ranges::all_of(bytes,
+                          is_plain)) {  // As every key is, of which the black box writes thousands a second.
+    text.append("\"").append(bytes).append("\"");
+    return;
+  }
   const std::string quoted = boost::json::serialize(boost::json::string_view(bytes));
   for (std::string_view rest = quoted; !rest.empty();) {
     const char* start = rest.data();

@@ -1,8 +1,10 @@
+#include <pthread.h>
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
 #include <reins/runtime/base/text.hpp>
 #include <reins/runtime/host/journal.hpp>
+#include <reins/runtime/host/scheduling.hpp>
 
 namespace reins {
 namespace {
@@ -22,7 +24,10 @@ spdlog::level::level_enum level_of(Severity severity) {
 Journal::Journal(Timing timing, Observer* observer) : observer_(observer) {
   auto sink = std::make_shared<spdlog::sinks::stderr_color_sink_mt>();
   if (timing == Timing::real_time) {
-    writer_ = std::make_shared<spdlog::details::thread_pool>(kept_events, 1);
+    writer_ = std::make_shared<spdlog::details::thread_pool>(kept_events, 1, [] {
+      pthread_setname_np(pthread_self(), "log");
+      work_in_the_background();
+    });
     log_ = std::make_shared<spdlog::async_logger>("reins", sink, writer_,
                                                   spdlog::async_overflow_policy::overrun_oldest);
   } else {

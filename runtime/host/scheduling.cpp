@@ -59,6 +59,11 @@ int Scheduling::priority_of(Lane lane) const {
   return highest_priority_ - (lane.name == lanes::safety.name ? 1 : 2);
 }
 
+void work_in_the_background() {
+  const sched_param none{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
+}
+
 InheritedPriority::InheritedPriority(int priority) {
   const sched_param wanted{.sched_priority = priority};
   granted_ = priority > 0 && pthread_getschedparam(pthread_self(), &old_policy_, &old_) == 0 &&

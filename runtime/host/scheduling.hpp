@@ -26,6 +26,9 @@ class Scheduling {
   bool lock_memory_;
 };
 
+/// From now on, waking this thread takes the core from nobody, such as from a stop that it is to log.
+void work_in_the_background();
+
 /// Gives this thread a SCHED_FIFO priority for a while. Threads made meanwhile inherit it, a library's too.
 class InheritedPriority {
  public:

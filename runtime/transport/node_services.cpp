@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <future>
 
-#include <pthread.h>
-
+#include <reins/runtime/host/scheduling.hpp>
 #include <reins/runtime/ros/type.hpp>
 #include <reins/runtime/transport/node_services.hpp>
 #include <reins/runtime/transport/ros_parameters.hpp>
@@ -96,8 +95,7 @@ void NodeServices::show(std::vector<Parameter> settings, Tuning tuning) {
 
 void NodeServices::start() {
   thread_ = std::jthread([this](const std::stop_token& stop) {
-    const sched_param ordinary{};  // It would inherit the links' real-time priority.
-    pthread_setschedparam(pthread_self(), SCHED_OTHER, &ordinary);
+    work_in_the_background();  // It would inherit the links' real-time priority.
     work(stop);
   });
 }

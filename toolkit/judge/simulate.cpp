@@ -1,5 +1,6 @@
 #include <deque>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -29,6 +30,9 @@ class Expectations : public Observer {
       }
       Expectation& added = expectations_.emplace_back(settings, span, runtime);
       by_subject_.emplace(added.subject(), &added);
+      if (const auto id = added.frame_id()) {
+        watched_ids_.insert(*id);
+      }
       due_.emplace(span.at, &added);
       if (span.until) {
         due_.emplace(*span.until, &added);
@@ -55,7 +59,7 @@ class Expectations : public Observer {
   }
 
   void saw(Time time, const std::string& bus, const can::Frame& frame) override {
-    if (!expectations_.empty()) {
+    if (watched_ids_.contains(frame.id)) {
       show(bus + " " + can::to_string(frame.id), time, [&] { return Json(can::to_string(frame)); });
     }
   }
@@ -77,6 +81,7 @@ class Expectations : public Observer {
 
   std::deque<Expectation> expectations_;
   std::multimap<std::string, Expectation*> by_subject_;
+  std::set<can::Id> watched_ids_;  ///< Spelling every frame's id would take a seventh of a run.
   std::multimap<Time, Expectation*> due_;
 };
 

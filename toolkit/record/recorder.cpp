@@ -1,5 +1,6 @@
 #include <pthread.h>
 
+#include <reins/runtime/host/scheduling.hpp>
 #include <reins/runtime/ros/type.hpp>
 #include <reins/runtime/transport/ros_hub.hpp>
 #include <reins/toolkit/record/recorder.hpp>
@@ -10,6 +11,8 @@ namespace {
 // It polls, because waking it would cost each caller a system call.
 constexpr Duration poll_period = 50ms;
 constexpr Duration flush_period = 450ms;
+// Writing of a stop takes a core for milliseconds, in which the stop's own frames are still to leave.
+constexpr Duration head_start_of_a_stop = 10ms;
 // Enough for a command, and for the names of topics and types.
 constexpr std::size_t reserved_bytes = 96;
 
@@ -192,10 +195,14 @@ void Recorder::write_queued() {
 
 void Recorder::work(const std::stop_token& stop) {
   pthread_setname_np(pthread_self(), "recorder");
+  work_in_the_background();
   std::mutex unshared;
   std::unique_lock lock(unshared);
   for (auto flushed = Clock::Steady::time_point(); !stop.stop_requested();
-       hurry_.wait_for(lock, poll_period, [this] { return is_urgent_.exchange(false); })) {
+       hurry_.wait_for(lock, poll_period, [this] { return is_urgent_.load(); })) {
+    if (is_urgent_.exchange(false)) {
+      std::this_thread::sleep_for(head_start_of_a_stop);
+    }
     try {
       write_queued();
       if (const auto now = Clock::Steady::now(); now - flushed >= flush_period) {

@@ -69,6 +69,7 @@ void Expectation::read_frame(const Settings& settings, Runtime& runtime) {
     };
   }
   subject_ = name + " " + can::to_string(id);
+  frame_id_ = id;
 }
 
 void Expectation::read_message(const Settings& settings, Runtime& runtime) {

@@ -6,6 +6,7 @@
 
 #include <boost/json/value.hpp>
 
+#include <reins/runtime/can/frame.hpp>
 #include <reins/toolkit/scenario/scenario.hpp>
 
 namespace reins {
@@ -20,6 +21,8 @@ class Expectation {
 
   /// What it watches: "misc 00000301", "/odom" or "supervisor latched".
   const std::string& subject() const { return subject_; }
+  /// Of the frame that it watches, if any.
+  std::optional<can::Id> frame_id() const { return frame_id_; }
   const Scenario::Span& span() const { return span_; }
 
   /// Its subject was seen. `sample` gives a frame as text, a message's fields, or an event's text.
@@ -41,6 +44,7 @@ class Expectation {
   std::string origin_;
   Scenario::Span span_;
   std::string subject_;
+  std::optional<can::Id> frame_id_;
   Duration max_age_ = Duration::max();
   bool absent_ = false;
   bool is_event_ = false;
