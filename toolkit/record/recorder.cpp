@@ -4,6 +4,7 @@
 #include <reins/runtime/ros/type.hpp>
 #include <reins/runtime/transport/ros_hub.hpp>
 #include <reins/toolkit/record/recorder.hpp>
+#include <reins/toolkit/record/unwatched.hpp>
 
 namespace reins::record {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr Duration poll_period = 50ms;
 constexpr Duration flush_period = 450ms;
 // Writing of a stop takes a core for milliseconds, in which the stop's own frames are still to leave.
-constexpr Duration head_start_of_a_stop = 10ms;
+constexpr Duration head_start_of_a_stop = 3ms;
 // Enough for a command, and for the names of topics and types.
 constexpr std::size_t reserved_bytes = 96;
 
@@ -94,7 +95,8 @@ void Recorder::took(Turn turn) {
 
 void Recorder::in_turn(std::function<void()> action) {
   ++queued_jobs_;
-  queue_.push(new Job{.action = std::move(action)});
+  Job* job = new Job{.action = std::move(action)};
+  unwatched([&] { return queue_.push(job); });
 }
 
 std::unique_ptr<Recorder::Job> Recorder::make_job() {
@@ -107,7 +109,7 @@ std::unique_ptr<Recorder::Job> Recorder::make_job() {
 
 std::unique_ptr<Recorder::Job> Recorder::take_job(Kind kind, Time time, const std::string& name) {
   Job* spare = nullptr;
-  auto job = spares_.pop(spare) ? std::unique_ptr<Job>(spare) : make_job();
+  auto job = unwatched([&] { return spares_.pop(spare); }) ? std::unique_ptr<Job>(spare) : make_job();
   job->record.kind = kind;
   job->record.time = time;
   job->record.name = name;
@@ -119,7 +121,8 @@ void Recorder::give_back(std::unique_ptr<Job> job) {
   job->bytes = 0;
   job->encode = nullptr;
   const std::size_t kept_bytes = job->record.cdr.capacity();
-  if (kept_bytes >= reserved_bytes && kept_bytes <= max_recycled_bytes && spares_.bounded_push(job.get())) {
+  if (kept_bytes >= reserved_bytes && kept_bytes <= max_recycled_bytes &&
+      unwatched([&] { return spares_.bounded_push(job.get()); })) {
     std::ignore = job.release();
   }
 }
@@ -145,7 +148,8 @@ void Recorder::push(std::unique_ptr<Job> job) {
   }
   const std::size_t bytes = job->bytes;
   const bool has_room = ++queued_jobs_ <= max_jobs;
-  if ((queued_bytes_ += bytes) <= max_queued_bytes && has_room && queue_.push(job.get())) {
+  if ((queued_bytes_ += bytes) <= max_queued_bytes && has_room &&
+      unwatched([&] { return queue_.push(job.get()); })) {
     std::ignore = job.release();
   } else {
     --queued_jobs_;
@@ -161,7 +165,7 @@ void Recorder::encode_queued() {
   const std::lock_guard lock(encoding_);
   // Bounded, so that a flood does not keep it from writing.
   Job* popped = nullptr;
-  for (std::size_t left = max_jobs; left > 0 && queue_.pop(popped); --left) {
+  for (std::size_t left = max_jobs; left > 0 && unwatched([&] { return queue_.pop(popped); }); --left) {
     std::unique_ptr<Job> job(popped);
     --queued_jobs_;
     try {
