@@ -88,23 +88,28 @@ struct Session::Gate {
 template <class Closure, class Argument>
 Closure Session::closure(std::function<void(Argument*)> callback) const {
   struct Context {
-    std::atomic<bool> made;  ///< Zenoh hands this to its threads where TSan cannot follow.
+    /// Zenoh hands this from thread to thread where TSan cannot follow. So each reads this first, and writes
+    /// it last.
+    std::atomic<bool> made;
     std::shared_ptr<Gate> gate;
     std::function<void(Argument*)> callback;
   };
   const auto call = [](Argument* argument, void* pointer) {
-    const Context& context = *static_cast<Context*>(pointer);
+    Context& context = *static_cast<Context*>(pointer);
     context.made.wait(false);
-    const std::shared_lock lock(context.gate->mutex);
-    if (context.gate->open) {
+    if (const std::shared_lock lock(context.gate->mutex); context.gate->open) {
       context.callback(argument);
     }
+    context.made.exchange(true);
+  };
+  const auto drop = [](void* pointer) {
+    const std::unique_ptr<Context> context(static_cast<Context*>(pointer));
+    context->made.wait(false);
   };
   auto* context = new Context{false, gate_, std::move(callback)};
   context->made = true;
   Closure result;
-  z_closure(
-      &result, +call, +[](void* pointer) { delete static_cast<Context*>(pointer); }, context);
+  z_closure(&result, +call, +drop, context);
   return result;
 }
 
