@@ -50,7 +50,7 @@ class Scheduling(harness.Case):
         self.assertEqual(locked_kib(mini), 0)
 
     def test_what_a_stop_wakes_to_write_of_it_does_not_take_its_core(self):
-        tasks = pathlib.Path(f"/proc/{Reins(self, 'ovcs_mini_sim').process.pid}/task")
+        tasks = pathlib.Path(f"/proc/{Reins(self, 'ovcs_mini_sim', {}).process.pid}/task")
         wanted = {"log": os.SCHED_BATCH, "recorder": os.SCHED_BATCH, "command": os.SCHED_OTHER}
         self.eventually(lambda: wanted.items() <= {
             ((task / "comm").read_text().strip(), os.sched_getscheduler(int(task.name)))
