@@ -102,7 +102,7 @@ class Swap(harness.Case):
         self.reins.says("was raised")
         self.swap()
         self.assertEqual(self.state()["supervisor"]["fault"]["cause"], "fault_input")
-        self.assertIn("is raised", self.reins.ctl("reenable").stdout)
+        self.assertIn("is raised", self.reins.reenable().stdout)
 
     def test_a_recording_goes_on_in_a_new_part_and_a_stop_is_listed_once(self):
         self.enterContext(mock.patch.dict("os.environ", XDG_STATE_HOME=str(self.folder)))

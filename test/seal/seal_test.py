@@ -41,7 +41,7 @@ class Seal(harness.Case):
         self.eventually(lambda: "latched" in [each["name"] for each in self.ctl("why")["obstacles"]
                                               if "is hung" in each["text"] + each["remedy"]], "a stop")
         self.ctl("stop")
-        self.assertIn("is hung", self.vehicle.ctl("reenable").stdout)
+        self.assertIn("is hung", self.vehicle.reenable().stdout)
         self.assertEqual(self.ctl("status")["state"]["supervisor"]["decision"], "stop")
 
     def assert_counts_on(self, frames):

@@ -133,6 +133,10 @@ class Reins(Program):
         return subprocess.run([REINS, "ctl", "--socket", self.socket, "--json", *words], capture_output=True,
                               text=True, timeout=PATIENCE_S)
 
+    def reenable(self):
+        """`ctl` looks and then presses, and a fault in between voids the press. This tries again."""
+        return eventually(lambda: self.ctl("reenable"), lambda done: "a fault has come" not in done.stdout)
+
     def fails_with(self, status, text):
         self.case.assertEqual(self.wait(), status, self.output())
         self.case.assertIn(text, self.output())

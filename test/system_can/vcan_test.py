@@ -123,7 +123,7 @@ class ThreeProcesses(Mini):
         self.parts["bridge"].kill()
         self.sees(BRAKE, AT_REST)
         self.start("bridge")
-        self.assertEqual(self.parts["vms"].ctl("reenable").returncode, 0)
+        self.assertEqual(self.parts["vms"].reenable().returncode, 0)
         self.drives()
 
         self.parts["vms"].kill()
