@@ -49,17 +49,19 @@ class Joints {
                                                                       "front_" + side + "_wheel_joint"},
                          "the wheels of that side, as the robot's description names them");
     };
-    left_ = wheels("left");
-    right_ = wheels("right");
+    const auto add = [this](const Settings::Texts& names) {
+      state_.name.insert(state_.name.end(), names.begin(), names.end());
+      return names.size();
+    };
+    left_joints_ = add(wheels("left"));
+    right_joints_ = add(wheels("right"));
     if (!geometry.is_differential()) {
-      steering_ = table.texts("steering_joints", {"front_left_steering_joint", "front_right_steering_joint"},
-                              "the names of the left and right steering joints, or one for both");
+      steering_joints_ =
+          add(table.texts("steering_joints", {"front_left_steering_joint", "front_right_steering_joint"},
+                          "the names of the left and right steering joints, or one for both"));
     }
-    if (steering_.size() > 2) {
+    if (steering_joints_ > 2) {
       table.refuse("steering_joints", "expected two names at most");
-    }
-    for (const Settings::Texts* names : {&left_, &right_, &steering_}) {
-      state_.name.insert(state_.name.end(), names->begin(), names->end());
     }
     publisher_.emplace(
         actor,
@@ -77,23 +79,23 @@ class Joints {
     };
     const Sides mps = sides_of(course, geometry_.track_m);
     const double radius_m = geometry_.wheel_radius_m;
-    add(left_.size(), travelled_m.left / radius_m, mps.left / radius_m);
-    add(right_.size(), travelled_m.right / radius_m, mps.right / radius_m);
-    if (steering_.size() == 2) {
+    add(left_joints_, travelled_m.left / radius_m, mps.left / radius_m);
+    add(right_joints_, travelled_m.right / radius_m, mps.right / radius_m);
+    if (steering_joints_ == 2) {
       const Sides angles = steered_wheels(geometry_, tire_angle_rad);
       add(1, angles.left, 0);
       add(1, angles.right, 0);
     } else {
-      add(steering_.size(), tire_angle_rad, 0);
+      add(steering_joints_, tire_angle_rad, 0);
     }
     publisher_->publish(state_);
   }
 
  private:
   Geometry geometry_;
-  Settings::Texts left_;
-  Settings::Texts right_;
-  Settings::Texts steering_;
+  std::size_t left_joints_ = 0;
+  std::size_t right_joints_ = 0;
+  std::size_t steering_joints_ = 0;
   sensor_msgs::JointState state_;
   std::optional<Publisher<sensor_msgs::JointState>> publisher_;
 };

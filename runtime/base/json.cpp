@@ -14,8 +14,8 @@ namespace {
 // Boost lets bytes that are not UTF-8 through, and U+007F to U+009F.
 void append_string(std::string& text, std::string_view bytes) {
   const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; };
-  if (std::ranges::all_of(bytes,
-                          is_plain)) {  // As every key is, of which the black box writes thousands a second.
+  // Every key is plain, and the black box writes thousands a second.
+  if (std::ranges::all_of(bytes, is_plain)) {
     text.append("\"").append(bytes).append("\"");
     return;
   }
