@@ -1,6 +1,8 @@
 """For tests that run the reins program beside other people's programs."""
 
 import atexit
+import collections
+import contextlib
 import json
 import os
 import pathlib
@@ -65,6 +67,9 @@ class Case(unittest.TestCase):
         return eventually(condition, complaint=complaint)
 
 
+Thread = collections.namedtuple("Thread", "task name policy priority")
+
+
 class Child:
     """A process whose output is kept. Use it in `with`, or give it to enterContext."""
 
@@ -89,6 +94,15 @@ class Child:
 
     def await_match(self, pattern):
         return re.search(pattern, eventually(self.output, lambda text: re.search(pattern, text)))
+
+    def threads(self):
+        found = []
+        for task in pathlib.Path(f"/proc/{self.process.pid}/task").iterdir():
+            with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
+                thread = int(task.name)
+                found.append(Thread(task, (task / "comm").read_text().strip(), os.sched_getscheduler(thread),
+                                    os.sched_getparam(thread).sched_priority))
+        return found
 
     def wait(self):
         return self.process.wait(PATIENCE_S)

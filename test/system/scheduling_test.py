@@ -13,9 +13,7 @@ RECEIVER = "recvUC"  # Cyclone DDS's thread.
 
 
 def priorities(program, awaited=LANES):
-    tasks = pathlib.Path(f"/proc/{program.process.pid}/task").iterdir()
-    found = {(task / "comm").read_text().strip(): os.sched_getparam(int(task.name)).sched_priority
-             for task in tasks}
+    found = {thread.name: thread.priority for thread in program.threads()}
     return found if set(awaited) <= found.keys() else None
 
 
@@ -50,11 +48,10 @@ class Scheduling(harness.Case):
         self.assertEqual(locked_kib(mini), 0)
 
     def test_what_a_stop_wakes_to_write_of_it_does_not_take_its_core(self):
-        tasks = pathlib.Path(f"/proc/{Reins(self, 'ovcs_mini_sim', {}).process.pid}/task")
+        mini = Reins(self, "ovcs_mini_sim", {})
         wanted = {"log": os.SCHED_BATCH, "recorder": os.SCHED_BATCH, "command": os.SCHED_OTHER}
-        self.eventually(lambda: wanted.items() <= {
-            ((task / "comm").read_text().strip(), os.sched_getscheduler(int(task.name)))
-            for task in tasks.iterdir()}, "the threads' policies")
+        self.eventually(lambda: wanted.items() <= {(thread.name, thread.policy) for thread in mini.threads()},
+                        "the threads' policies")
 
     def test_refuses_a_priority_with_no_room_below_it(self):
         Reins(self, "ovcs_mini_sim", {"runtime.realtime_priority": 2}, wait=False).fails_with(2, "at least 3")

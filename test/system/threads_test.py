@@ -4,7 +4,6 @@ import contextlib
 import ctypes
 import json
 import os
-import pathlib
 import time
 
 import harness
@@ -21,14 +20,6 @@ STOPS_WITHIN_M = 1.7
 def ptrace(request, thread):
     if LIBC.ptrace(request, thread, None, None) != 0:
         raise OSError(ctypes.get_errno(), "ptrace")
-
-
-def threads_of(program):
-    found = {}
-    for task in pathlib.Path(f"/proc/{program.process.pid}/task").iterdir():
-        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
-            found[task] = (task / "comm").read_text().strip()
-    return found
 
 
 @contextlib.contextmanager
@@ -56,7 +47,8 @@ class Threads(harness.Case):
     def named_threads(self, vehicle, with_safety=False):
         """Each thread names itself once it runs."""
         awaited = {"command", "can", "ros", "health", "simulation"} | ({"safety"} if with_safety else set())
-        return harness.eventually(lambda: threads_of(vehicle), lambda found: awaited <= set(found.values()))
+        return harness.eventually(lambda: {thread.task: thread.name for thread in vehicle.threads()},
+                                  lambda found: awaited <= set(found.values()))
 
     def test_only_a_supervisor_whose_output_is_the_stop_has_a_thread(self):
         for config, settings, has_one in [("scout_sim", PATIENT, False), ("safety_island_sim", {}, True),
