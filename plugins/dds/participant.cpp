@@ -91,6 +91,8 @@ class CycloneWriter : public Writer {
     return result < 0 ? dds_strretcode(result) : nullptr;
   }
 
+  bool is_acknowledged() const override { return dds_wait_for_acks(writer_.id, 0) == DDS_RETCODE_OK; }
+
   std::vector<Peer> readers() const override {
     std::vector<dds_instance_handle_t> handles(
         std::max(dds_get_matched_subscriptions(writer_.id, nullptr, 0), 1));

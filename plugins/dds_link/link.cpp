@@ -74,6 +74,7 @@ class DdsLink : public ros::Link {
   void publish(Handle handle, std::span<const std::uint8_t> cdr) override {
     publishers_.at(handle).publish(cdr, report_);
   }
+  bool is_acknowledged(Handle handle) override { return publishers_.at(handle).is_acknowledged(); }
   void reply(CallId call, std::span<const std::uint8_t> cdr) override { servers_.reply(call, cdr); }
   bool has_server(Handle client) const override { return clients_.at(client).has_server(); }
   void call(Handle client, std::span<const std::uint8_t> cdr) override { clients_.at(client).call(cdr); }

@@ -79,6 +79,7 @@ class Writer {
   virtual Guid guid() const = 0;
   /// Never waits for a reader. The result is null, or else why it failed.
   virtual const char* write(std::span<const std::uint8_t> cdr, const std::optional<CallIdentity>& call) = 0;
+  virtual bool is_acknowledged() const = 0;
   /// Those that it has matched.
   virtual std::vector<Peer> readers() const = 0;
 };

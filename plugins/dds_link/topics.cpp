@@ -41,6 +41,11 @@ void Publisher::publish(std::span<const std::uint8_t> cdr, const ros::Link::OnRe
   }
 }
 
+bool Publisher::is_acknowledged() {
+  const std::lock_guard lock(mutex_);
+  return !writer_ || writer_->is_acknowledged();
+}
+
 void Subscriber::follow(Participant& participant, const ros::Graph& graph) {
   std::set<Kind> needed;
   if (graph.is_shown(endpoint_, false)) {

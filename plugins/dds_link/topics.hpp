@@ -21,6 +21,7 @@ class Publisher {
   void list(Roster& roster) const { roster.add(writer_); }
   /// On any one thread.
   void publish(std::span<const std::uint8_t> cdr, const ros::Link::OnReport& report);
+  bool is_acknowledged();
 
   const std::string& topic() const { return endpoint_.name; }
 

@@ -110,6 +110,8 @@ class FastWriter : public Writer {
     return nullptr;
   }
 
+  bool is_acknowledged() const override { return writer_->wait_for_all_acked(rtps_duration(0s)); }
+
   std::vector<Peer> readers() const override {
     std::vector<Peer> readers = directory_.readers_of(endpoint_.topic);
     std::erase_if(readers, [this](const Peer& peer) {

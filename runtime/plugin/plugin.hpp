@@ -19,7 +19,7 @@ struct Node;
 }  // namespace ros
 
 /// Raised with every change to a type that crosses into a plugin.
-inline constexpr std::uint32_t abi_version = 3;
+inline constexpr std::uint32_t abi_version = 4;
 
 /// A plugin fills in the function for what it is. None of them opens a device.
 struct Plugin {

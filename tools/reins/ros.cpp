@@ -161,6 +161,14 @@ int publish_topic(const RosOptions& options) {
     }
   }
   visitor.wait_until(Visitor::in(settle_s));
+  // The one message may be a stop, and it is sent again only while we stay.
+  if (!repeats && options.wait_s > 0 &&
+      !visitor.wait_until(Visitor::in(options.wait_s), [&] { return link->is_acknowledged(handle); }) &&
+      !visitor.interrupted()) {
+    throw std::runtime_error(
+        fmt::format("the message was sent, but a subscriber of {} has not acknowledged it within {} s", topic,
+                    options.wait_s));
+  }
   return success;
 }
 
@@ -252,7 +260,8 @@ void add_ros(CLI::App& app) {
                    ->check(between(0.001, 10000));
   pub.add_option("--count", options->count, "End after this many")->check(between(1, 1e15))->needs(rate);
   pub.add_option("--for", options->for_s, "End after these seconds")->check(seconds);
-  pub.add_option("--wait", options->wait_s, "Seconds to wait for a subscriber first")
+  pub.add_option("--wait", options->wait_s,
+                 "Seconds to wait for a subscriber first, and on DDS for it to acknowledge a single message")
       ->check(between(0, a_year_s))
       ->capture_default_str();
   pub.add_flag("--latched", options->latched, "Publish transient local");

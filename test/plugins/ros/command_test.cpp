@@ -1,5 +1,6 @@
 // `reins ros`, as a user runs it.
 
+#include <algorithm>
 #include <csignal>
 
 #include "test_node.hpp"
@@ -82,6 +83,32 @@ TEST_P(RosCommand, TakesTheRosTableOfAConfiguration) {
 }
 
 RUN_ON_EACH_TRANSPORT(RosCommand);
+
+using RosCommandOnDds = RosCommand;
+
+TEST_P(RosCommandOnDds, PubFailsIfASubscriberDoesNotAcknowledgeItsOneMessage) {
+  TestNode witness(GetParam());
+  witness.open();
+  int tries = 0;
+  // The freeze must fall between the meeting and the message, which a busy machine can miss.
+  EXPECT_TRUE(eventually([&] {
+    const std::string topic = "/chat" + std::to_string(++tries);
+    const auto has = [&](int publishers) {
+      return std::ranges::any_of(witness->graph(), [&](const ros::GraphTopic& seen) {
+        return seen.name == topic && seen.subscribers > 0 && seen.publishers == publishers;
+      });
+    };
+    const Process echo(ros({"echo", topic, text_type, "--latched"}));
+    eventually([&] { return has(0); });
+    Process pub(ros({"pub", topic, text_type, "--latched", "--wait", "1"}));
+    eventually([&] { return has(1) || !pub.running(); });
+    std::this_thread::sleep_for(100ms);
+    echo.signal(SIGSTOP);
+    return pub.wait() == 1 && pub.err().find("has not acknowledged") != std::string::npos;
+  }));
+}
+
+RUN_ON_EACH_DDS(RosCommandOnDds);
 
 TEST(RosCommandInput, IsRefusedWithItsCause) {
   const std::string twist = "geometry_msgs/msg/Twist";
