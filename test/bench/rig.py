@@ -92,7 +92,10 @@ class Usage:
 
     @classmethod
     def of(cls, process: subprocess.Popen[str]) -> "Usage":
-        tasks = [file.read_text() for file in pathlib.Path(f"/proc/{process.pid}/task").glob("*/status")]
+        tasks = []
+        for task in pathlib.Path(f"/proc/{process.pid}/task").iterdir():
+            with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
+                tasks.append((task / "status").read_text())
         process_clock = ~process.pid << 3 | 2  # clock_getcpuclockid(3), which Python lacks.
         return cls(time.monotonic(), time.clock_gettime(process_clock),
                    int(re.findall(r"VmRSS:\s*(\d+)", tasks[0])[0]) / 1024, len(tasks),

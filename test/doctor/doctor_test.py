@@ -158,7 +158,7 @@ class BesideReins(harness.Case):
         Doctor(self, "generic_sim", served).finish().finds("NOTE", "only inside Reins")
         joined = {"can.can.link": "socketcand", "can.can.log_file": self.folder / "own.log"}
         sender, node = "another sender.*DRIVE_CMD", "another node publishes.*/vehicle/status/velocity_status"
-        doctor = doctor_that_hears(self, "generic", joined, sender, node)
+        doctor = doctor_that_hears(self, "generic", joined, sender, node, "OK +.*joined can")
         doctor.finds("OK", "joined can").finds("WARN", sender).finds("WARN", node)
         self.assertFalse((self.folder / "own.log").exists())
         events = json.loads(running.ctl("events").stdout)

@@ -73,6 +73,7 @@ class Swap(harness.Case):
         self.refused("the vehicle is moving")
         planner.kill()
         self.await_standstill()
+        self.reins.reenable()  # A stall just as the command timed out has latched a stop.
         client = Peer.connect(self, 29536)
         client.until("< hi >")
         console = Program(self, REINS, "ctl", "--socket", self.reins.socket, "echo", "authority")
