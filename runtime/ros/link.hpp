@@ -83,7 +83,7 @@ class Link {
 
   /// None waits for a peer. Each handle is used by one thread at a time.
   virtual void publish(Handle publisher, std::span<const std::uint8_t> cdr) = 0;
-  /// Whether each reliable subscriber has confirmed all that was published. True where none ever does.
+  /// Whether each reliable subscriber that is still known has confirmed all. True where none ever does.
   virtual bool is_acknowledged(Handle /*publisher*/) { return true; }
   virtual void reply(CallId call, std::span<const std::uint8_t> cdr) = 0;
   virtual bool has_server(Handle /*client*/) const { return false; }

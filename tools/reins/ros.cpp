@@ -32,6 +32,8 @@ struct RosOptions {
 
 /// We may find another node before it finds us, and the last message needs time to leave.
 constexpr double settle_s = 0.3;
+/// Well within Cyclone's lease of 10 s, since DDS awaits nothing from a subscriber that it has given up.
+constexpr double acknowledgement_s = 5;
 
 std::vector<std::string> assignments_of(const RosOptions& options) {
   std::vector<std::string> assignments = options.sets;
@@ -147,10 +149,20 @@ int publish_topic(const RosOptions& options) {
   visitor.wait_until(Visitor::in(settle_s));
 
   const bool repeats = options.rate_hz > 0;
+  if (!repeats && visitor.interrupted()) {
+    throw std::runtime_error("interrupted, so nothing was sent");
+  }
   const auto end = Visitor::in(options.for_s > 0 ? options.for_s : repeats ? a_year_s : 0);
   long sent = 0;
   for (auto next = Visitor::Clock::now(); !visitor.interrupted();) {
     link->publish(handle, next_body());
+    // One message may be a stop, and it is sent again only while we stay. A stream's last would be stale.
+    if (!repeats && options.wait_s > 0 &&
+        !visitor.wait_until(Visitor::in(std::min(options.wait_s, acknowledgement_s)),
+                            [&] { return link->is_acknowledged(handle); })) {
+      throw std::runtime_error(
+          fmt::format("the message was sent, but a subscriber of {} has not acknowledged it", topic));
+    }
     next = repeats ? std::max(next + from_seconds(1 / options.rate_hz), Visitor::Clock::now()) : end;
     if (++sent == options.count) {
       break;
@@ -161,14 +173,6 @@ int publish_topic(const RosOptions& options) {
     }
   }
   visitor.wait_until(Visitor::in(settle_s));
-  // The one message may be a stop, and it is sent again only while we stay.
-  if (!repeats && options.wait_s > 0 &&
-      !visitor.wait_until(Visitor::in(options.wait_s), [&] { return link->is_acknowledged(handle); }) &&
-      !visitor.interrupted()) {
-    throw std::runtime_error(
-        fmt::format("the message was sent, but a subscriber of {} has not acknowledged it within {} s", topic,
-                    options.wait_s));
-  }
   return success;
 }
 
@@ -261,7 +265,7 @@ void add_ros(CLI::App& app) {
   pub.add_option("--count", options->count, "End after this many")->check(between(1, 1e15))->needs(rate);
   pub.add_option("--for", options->for_s, "End after these seconds")->check(seconds);
   pub.add_option("--wait", options->wait_s,
-                 "Seconds to wait for a subscriber first, and on DDS for it to acknowledge a single message")
+                 "Seconds to wait for a subscriber, and as long, up to 5, for it to acknowledge one message")
       ->check(between(0, a_year_s))
       ->capture_default_str();
   pub.add_flag("--latched", options->latched, "Publish transient local");

@@ -52,6 +52,19 @@ TEST_P(RosCommand, FailsWhenNobodyIsThere) {
   EXPECT_THAT(echo.err(), testing::HasSubstr("0 messages came on /other"));
 }
 
+TEST_P(RosCommand, PubFailsIfItIsInterruptedBeforeItsOneMessage) {
+  TestNode witness(GetParam());
+  witness.open();
+  Process pub(ros({"pub", "/chat", text_type, "--wait", "60"}));
+  ASSERT_TRUE(eventually([&] {
+    return std::ranges::any_of(witness->graph(),
+                               [](const ros::GraphTopic& seen) { return seen.name == "/chat"; });
+  }));
+  pub.signal(SIGINT);
+  EXPECT_EQ(pub.wait(), 1);
+  EXPECT_THAT(pub.err(), testing::HasSubstr("nothing was sent"));
+}
+
 TEST_P(RosCommand, PubNamesTheSubscribersTypesOnlyIfNoneIsItsOwn) {
   TestNode node(GetParam());
   node.listen({"/chat", "std_msgs/msg/Bool"});
@@ -100,7 +113,8 @@ TEST_P(RosCommandOnDds, PubFailsIfASubscriberDoesNotAcknowledgeItsOneMessage) {
     };
     const Process echo(ros({"echo", topic, text_type, "--latched"}));
     eventually([&] { return has(0); });
-    Process pub(ros({"pub", topic, text_type, "--latched", "--wait", "1"}));
+    // The wait outlasts the subscriber's lease, after which DDS awaits nothing from it.
+    Process pub(ros({"pub", topic, text_type, "--latched", "--wait", "60"}));
     eventually([&] { return has(1) || !pub.running(); });
     std::this_thread::sleep_for(100ms);
     echo.signal(SIGSTOP);
