@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <functional>
 #include <mutex>
 
 #include <CLI/CLI.hpp>
@@ -126,6 +127,22 @@ std::string types_taken(const ros::Link& link, const std::string& topic) {
   return types.empty() ? types : types + ")";
 }
 
+void repeat(const RosOptions& options, Visitor& visitor, const std::function<void()>& send) {
+  const auto end = Visitor::in(options.for_s > 0 ? options.for_s : a_year_s);
+  long sent = 0;
+  for (auto next = Visitor::Clock::now(); !visitor.interrupted();) {
+    send();
+    next = std::max(next + from_seconds(1 / options.rate_hz), Visitor::Clock::now());
+    if (++sent == options.count) {
+      break;
+    }
+    visitor.wait_until(std::min(next, end));
+    if (next >= end) {
+      break;
+    }
+  }
+}
+
 int publish_topic(const RosOptions& options) {
   const ros::Type& type = message_type(options.type);
   const auto next_body = message_series(type, options.message);
@@ -148,29 +165,20 @@ int publish_topic(const RosOptions& options) {
   }
   visitor.wait_until(Visitor::in(settle_s));
 
-  const bool repeats = options.rate_hz > 0;
-  if (!repeats && visitor.interrupted()) {
+  if (options.rate_hz > 0) {
+    repeat(options, visitor, [&] { link->publish(handle, next_body()); });
+  } else if (visitor.interrupted()) {
     throw std::runtime_error("interrupted, so nothing was sent");
-  }
-  const auto end = Visitor::in(options.for_s > 0 ? options.for_s : repeats ? a_year_s : 0);
-  long sent = 0;
-  for (auto next = Visitor::Clock::now(); !visitor.interrupted();) {
+  } else {
+    const auto end = Visitor::in(options.for_s);
     link->publish(handle, next_body());
     // One message may be a stop, and it is sent again only while we stay. A stream's last would be stale.
-    if (!repeats && options.wait_s > 0 &&
-        !visitor.wait_until(Visitor::in(std::min(options.wait_s, acknowledgement_s)),
-                            [&] { return link->is_acknowledged(handle); })) {
+    if (options.wait_s > 0 && !visitor.wait_until(Visitor::in(std::min(options.wait_s, acknowledgement_s)),
+                                                  [&] { return link->is_acknowledged(handle); })) {
       throw std::runtime_error(
           fmt::format("the message was sent, but a subscriber of {} has not acknowledged it", topic));
     }
-    next = repeats ? std::max(next + from_seconds(1 / options.rate_hz), Visitor::Clock::now()) : end;
-    if (++sent == options.count) {
-      break;
-    }
-    visitor.wait_until(std::min(next, end));
-    if (next >= end) {
-      break;
-    }
+    visitor.wait_until(end);
   }
   visitor.wait_until(Visitor::in(settle_s));
   return success;
